@@ -1,0 +1,51 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/**
+ * The stable part of a {@link PoloptError}. Messages may be reworded; codes are not.
+ * Later versions may add codes.
+ */
+export type ErrorCode =
+  | 'INVALID_OPTION'
+  | 'MISSING_FIELD'
+  | 'INVALID_TENSOR'
+  | 'INVALID_SHAPE'
+  | 'INVALID_VALUE'
+  | 'INVALID_RECIPE'
+  | 'INVALID_STATE'
+  | 'BACKEND_UNAVAILABLE'
+  | 'SETUP_FAILED'
+  | 'MODEL_NOT_FOUND'
+  | 'INVALID_MODEL'
+  | 'UNSUPPORTED_MODEL'
+  | 'INVALID_DATA'
+  | 'REWARD_FAILED'
+  | 'INVALID_CHECKPOINT'
+  | 'RUN_EXISTS'
+  | 'NON_FINITE';
+
+/** An error whose message names the cause and the fix. Branch on its `code`. */
+export class PoloptError extends Error {
+  override readonly name = 'PoloptError';
+
+  constructor(
+    /** What kind of thing went wrong. */
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** The message of anything that can be thrown. */
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);
+
+/** A sentence that offers the known name nearest to a wrong one, or lists them all. */
+export function suggest(wrong: string, known: readonly string[]): string {
+  if (known.length === 0) return 'There are none to choose from.';
+  const nearest = closest(wrong, known);
+  return distance(wrong.toLowerCase(), nearest.toLowerCase()) <= Math.ceil(nearest.length / 3)
+    ? `Did you mean "${nearest}"?`
+    : `Choose from: ${known.join(', ')}.`;
+}

@@ -1,0 +1,190 @@
+import * as tf from '@tensorflow/tfjs';
+import { z } from 'zod';
+
+import { checkShapes, checkTensor, sizeOf } from './checks.js';
+import { chunksOf, toFloat, zeroMasked } from './ops/safe.js';
+import { entropyGradient, scoreTokens } from './ops/score-tokens.js';
+import { isRecording, withGradient, withoutGradient } from './ops/tape.js';
+import { parse } from './options.js';
+
+/** Log-probs of given tokens and the entropies, in nats, of the distributions behind them. */
+export type TokenScores = { logProbs: tf.Tensor; entropies: tf.Tensor };
+
+/** What both forms of {@link tokenLogProbs} take besides the model's output. */
+export type ScoredTokens = {
+  /** Token ids, `[B,T]` or `[N]`. An id outside the vocabulary scores NaN. */
+  readonly tokens: tf.Tensor;
+  /** Divides the logits. Pass the one that the tokens were sampled at. Default 1. */
+  readonly temperature?: number;
+  /** Positions with 0 score 0, whatever the inputs hold there, and get no gradient. */
+  readonly mask?: tf.Tensor;
+};
+
+const settings = z.object({ temperature: z.number().positive().default(1) });
+const chunking = z.strictObject({
+  /** How many positions have their logits in memory at once. Default 256. */
+  chunkSize: z.int().positive().default(256),
+});
+
+/** Options of {@link chunkedTokenLogProbs}. */
+export type ChunkOptions = z.input<typeof chunking>;
+
+/** The axes of `tokens`, once it and the mask are checked. */
+function tokenAxes(owner: string, { tokens, mask }: ScoredTokens): string {
+  checkTensor(owner, 'tokens', tokens);
+  const axes = tokens.rank === 1 ? 'N' : 'B T';
+  if (mask) checkShapes(owner, { tokens, mask }, { tokens: axes, mask: axes });
+  return axes;
+}
+
+/** Runs `score` on one row per position, and keeps masked positions and bad ids away from it. */
+function scorePositions(
+  features: tf.Tensor,
+  { tokens, mask }: ScoredTokens,
+  vocabularySize: number,
+  score: (rows: tf.Tensor, ids: tf.Tensor) => TokenScores,
+): TokenScores {
+  const live = mask ? zeroMasked(features, tf.expandDims(mask, -1)) : features;
+  const ids = tf.reshape(tf.cast(tokens, 'int32'), [-1]);
+  const known = tf.logicalAnd(tf.greaterEqual(ids, 0), tf.less(ids, vocabularySize));
+  const rows = tf.reshape(toFloat(live), [tokens.size, sizeOf(features, -1)]);
+  const { logProbs, entropies } = score(rows, zeroMasked(ids, known));
+  const restore = (flat: tf.Tensor): tf.Tensor => {
+    const shaped = tf.reshape(flat, tokens.shape);
+    return mask ? zeroMasked(shaped, mask) : shaped;
+  };
+  return { logProbs: restore(tf.where(known, logProbs, NaN)), entropies: restore(entropies) };
+}
+
+const cooled = (x: tf.Tensor, temperature: number): tf.Tensor =>
+  temperature === 1 ? x : tf.div(x, temperature);
+
+const scaleRows = (matrix: tf.Tensor, scales: tf.Tensor): tf.Tensor =>
+  tf.mul(matrix, tf.expandDims(scales, 1));
+
+/**
+ * The log-prob of each token under `softmax(logits / temperature)`, and that distribution's entropy.
+ *
+ * `logits` is `[B,T,V]` or `[N,V]`, and position t scores token t: shift your model's output first.
+ * Both results have the shape of `tokens` and are differentiable in `logits`, which may hold
+ * −Infinity.
+ */
+export function tokenLogProbs(input: ScoredTokens & { readonly logits: tf.Tensor }): TokenScores {
+  const owner = 'tokenLogProbs';
+  const { temperature } = parse(owner, settings, input);
+  const axes = tokenAxes(owner, input);
+  checkShapes(owner, input, { tokens: axes, logits: `${axes} V` });
+
+  return tf.tidy(() =>
+    scorePositions(input.logits, input, sizeOf(input.logits, -1), (rows, ids) => {
+      const logits = cooled(rows, temperature);
+      const [logProbs, entropies, residual] = scoreTokens(logits, ids, true);
+      return {
+        logProbs: withGradient(logProbs, {
+          input: logits,
+          saved: [residual],
+          gradient: (upstream, [saved]) => scaleRows(saved, tf.neg(upstream)),
+        }),
+        entropies: withGradient(entropies, {
+          input: logits,
+          saved: [logits, entropies],
+          gradient: (upstream, saved) => scaleRows(entropyGradient(...saved), upstream),
+        }),
+      };
+    }),
+  );
+}
+
+/** The gradient of one score per row by that row's logits. */
+type LogitGradient = (logits: tf.Tensor, ids: tf.Tensor) => tf.Tensor;
+
+const ofLogProbs: LogitGradient = (logits, ids) => tf.neg(scoreTokens(logits, ids, false)[2]);
+const ofEntropies: LogitGradient = (logits, ids) =>
+  entropyGradient(logits, scoreTokens(logits, ids, true)[1]);
+
+function scoreInChunks(
+  hidden: tf.Tensor,
+  weights: tf.Tensor,
+  ids: tf.Tensor,
+  chunkSize: number,
+): TokenScores {
+  const chunks = chunksOf(ids.size, chunkSize);
+  const recording = isRecording();
+  const parts = chunks.map((chunk) =>
+    withoutGradient(() => {
+      const logits = tf.matMul(tf.slice(hidden, ...chunk), weights, false, true);
+      const [logProbs, entropies, residual] = scoreTokens(logits, tf.slice(ids, ...chunk), true);
+      // A log-prob depends on its own row alone, so its gradient there is only [N,H]. Taking it now
+      // spares a frozen output matrix from ever rebuilding the logits.
+      return { logProbs, entropies, slopes: recording ? [tf.matMul(residual, weights)] : [] };
+    }),
+  );
+  const logProbs = tf.concat(parts.map((part) => part.logProbs));
+  const entropies = tf.concat(parts.map((part) => part.entropies));
+  if (!recording) return { logProbs, entropies };
+
+  type Saved = readonly [hidden: tf.Tensor, weights: tf.Tensor, ids: tf.Tensor];
+  const saved: Saved = [hidden, weights, ids];
+  const rebuild = (of: LogitGradient, [h, w, tokens]: Saved, chunk: [number, number]): tf.Tensor =>
+    of(tf.matMul(tf.slice(h, ...chunk), w, false, true), tf.slice(tokens, ...chunk));
+  const throughWeights = (of: LogitGradient): tf.Tensor =>
+    withGradient(tf.zeros([ids.size]), {
+      input: weights,
+      saved,
+      gradient: (upstream, kept) =>
+        chunks.reduce<tf.Tensor>(
+          (total, chunk) =>
+            tf.tidy(() => {
+              const rows = scaleRows(tf.slice(kept[0], ...chunk), tf.slice(upstream, ...chunk));
+              const next = tf.add(total, tf.matMul(rebuild(of, kept, chunk), rows, true));
+              total.dispose();
+              return next;
+            }),
+          tf.scalar(0),
+        ),
+    });
+
+  const logProbsThroughHidden = withGradient(logProbs, {
+    input: hidden,
+    saved: [tf.concat(parts.flatMap((part) => part.slopes))],
+    gradient: (upstream, [slopes]) => scaleRows(slopes, tf.neg(upstream)),
+  });
+  const entropiesThroughHidden = withGradient(entropies, {
+    input: hidden,
+    saved,
+    gradient: (upstream, kept) => {
+      const slopes = chunks.map((chunk) =>
+        tf.tidy(() => tf.matMul(rebuild(ofEntropies, kept, chunk), kept[1])),
+      );
+      return scaleRows(tf.concat(slopes), upstream);
+    },
+  });
+  return {
+    logProbs: tf.add(logProbsThroughHidden, throughWeights(ofLogProbs)),
+    entropies: tf.add(entropiesThroughHidden, throughWeights(ofEntropies)),
+  };
+}
+
+/**
+ * {@link tokenLogProbs} of `hidden · outputWeightsᵀ`, without ever holding all the logits.
+ *
+ * `hidden` is `[B,T,H]` or `[N,H]` and `outputWeights` is `[V,H]`, as Hugging Face stores it. Both
+ * results are differentiable in both; only the gradients that you ask for are computed.
+ */
+export function chunkedTokenLogProbs(
+  input: ScoredTokens & { readonly hidden: tf.Tensor; readonly outputWeights: tf.Tensor },
+  options: ChunkOptions = {},
+): TokenScores {
+  const owner = 'chunkedTokenLogProbs';
+  const { temperature } = parse(owner, settings, input);
+  const { chunkSize } = parse(owner, chunking, options);
+  const axes = tokenAxes(owner, input);
+  checkShapes(owner, input, { tokens: axes, hidden: `${axes} H`, outputWeights: 'V H' });
+
+  const { hidden, outputWeights } = input;
+  return tf.tidy(() =>
+    scorePositions(hidden, input, sizeOf(outputWeights, 0), (rows, ids) =>
+      scoreInChunks(cooled(rows, temperature), outputWeights, ids, chunkSize),
+    ),
+  );
+}

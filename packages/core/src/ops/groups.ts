@@ -1,0 +1,78 @@
+import * as tf from '@tensorflow/tfjs';
+
+import { kernelNames, tunedOr } from './kernels.js';
+import { chunksOf, divideOrZero, toFloat, zeroMasked } from './safe.js';
+import { withGradient, withoutGradient } from './tape.js';
+
+/** The attribute `operation` of the `reduceGroups` kernel. */
+export type GroupOperation = 'sum' | 'max';
+
+/**
+ * The portable `reduceGroups`. For float32 `values [B]` and any `groupIds [B]`, each row gets the sum
+ * or maximum of its group. It compares all pairs of rows, so it never reads the device.
+ */
+export const portableReduceGroups = (
+  values: tf.Tensor,
+  groupIds: tf.Tensor,
+  operation: GroupOperation,
+): tf.Tensor =>
+  tf.tidy(() =>
+    tf.concat(
+      chunksOf(values.size, 512).map(([start, size]) =>
+        tf.tidy(() => {
+          const same = tf.equal(tf.expandDims(tf.slice(groupIds, start, size), 1), groupIds);
+          return operation === 'sum'
+            ? tf.sum(tf.where(same, values, 0), 1)
+            : tf.max(tf.where(same, values, -Infinity), 1);
+        }),
+      ),
+    ),
+  );
+
+const reduceGroups = (input: tf.Tensor, groupIds: tf.Tensor, operation: GroupOperation): tf.Tensor =>
+  withoutGradient(() => {
+    const values = toFloat(input);
+    return tunedOr(kernelNames.reduceGroups, { values, groupIds }, { operation }, () =>
+      portableReduceGroups(values, groupIds, operation),
+    );
+  });
+
+/** For `values [B]`, each row's group total. Group ids may be unordered, sparse or uneven. */
+export const groupSum = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
+  tf.tidy(() =>
+    withGradient(reduceGroups(values, groupIds, 'sum'), {
+      input: values,
+      saved: [groupIds],
+      gradient: (upstream, [ids]) => reduceGroups(upstream, ids, 'sum'),
+    }),
+  );
+
+/** For `values [B]`, each row's group maximum. It has no gradient. */
+export const groupMax = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
+  reduceGroups(values, groupIds, 'max');
+
+/** What {@link centerGroups} returns, each `[B]`. */
+export type CenteredGroups = {
+  /** Each value less its group's mean; 0 for a NaN. */
+  centered: tf.Tensor;
+  /** The group's sum of squares of `centered`. */
+  squares: tf.Tensor;
+  /** How many values of the group are not NaN. */
+  sizes: tf.Tensor;
+};
+
+/**
+ * Centres `values [B]` within groups, leaving out NaN. It subtracts the group's maximum first, so a
+ * tied group gives exactly 0 and a small spread on a large offset keeps its digits. No gradient.
+ */
+export const centerGroups = (input: tf.Tensor, groupIds: tf.Tensor): CenteredGroups =>
+  withoutGradient(() => {
+    const values = toFloat(input);
+    const present = tf.logicalNot(tf.isNaN(values));
+    const sizes = groupSum(present, groupIds);
+    const highest = groupMax(tf.where(present, values, -Infinity), groupIds);
+    const shifted = zeroMasked(tf.sub(values, highest), present);
+    const mean = divideOrZero(groupSum(shifted, groupIds), sizes);
+    const centered = zeroMasked(tf.sub(shifted, mean), present);
+    return { centered, squares: groupSum(tf.square(centered), groupIds), sizes };
+  });

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+
+import { type ErrorCode, PoloptError, suggest } from './errors.js';
+
+/** The keys of the object schema at `path`, for "did you mean". */
+function keysAt(schema: z.core.$ZodType | undefined, path: readonly PropertyKey[]): string[] {
+  const isWrapper =
+    schema instanceof z.ZodOptional ||
+    schema instanceof z.ZodDefault ||
+    schema instanceof z.ZodPrefault;
+  if (isWrapper) return keysAt(schema.unwrap(), path);
+  if (!(schema instanceof z.ZodObject)) return [];
+  const shape: Record<string, z.core.$ZodType> = schema.shape;
+  const [first, ...rest] = path;
+  return first === undefined ? Object.keys(shape) : keysAt(shape[String(first)], rest);
+}
+
+/** A short rendering of any value for an error message. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
+  if (typeof value === 'function') return 'a function';
+  if (Array.isArray(value)) {
+    return value.length <= 4 ? `[${value.map(show).join(', ')}]` : `a list of ${value.length}`;
+  }
+  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+}
+
+function explain(schema: z.ZodType, issue: z.core.$ZodIssue): string {
+  if (issue.code === 'unrecognized_keys') {
+    const known = keysAt(schema, issue.path);
+    return issue.keys
+      .map((key) => `unknown option "${[...issue.path, key].join('.')}". ${suggest(key, known)}`)
+      .join(' ');
+  }
+  const place = issue.path.length > 0 ? `"${issue.path.join('.')}" is` : 'got';
+  return `${place} ${show(issue.input)}. ${issue.message.replace(/\.$/, '')}.`;
+}
+
+/** Checks `input` against a schema, or throws an error that names `owner` and each bad field. */
+export function parse<Schema extends z.ZodType>(
+  owner: string,
+  schema: Schema,
+  input: unknown,
+  code: ErrorCode = 'INVALID_OPTION',
+): z.output<Schema> {
+  const result = schema.safeParse(input, { reportInput: true });
+  if (result.success) return result.data;
+  const problems = result.error.issues.slice(0, 5).map((issue) => explain(schema, issue));
+  throw new PoloptError(code, `${owner}: ${problems.join(' ')}`);
+}
