@@ -1,0 +1,24 @@
+import { kernelNames } from '@polopt/core/internal';
+import * as tf from '@tensorflow/tfjs';
+
+import type { BackendName } from '../names.js';
+import { reduceGroupsOnHost } from './reduce-groups.js';
+
+type Kernels = Partial<Record<keyof typeof kernelNames, tf.KernelFunc>>;
+
+/** Each backend's tuned kernels. Where one is missing, core runs its portable version. */
+const tunedKernels: Record<BackendName, Kernels> = {
+  tensorflow: { reduceGroups: reduceGroupsOnHost },
+  webgpu: {},
+  wasm: { reduceGroups: reduceGroupsOnHost },
+  cpu: { reduceGroups: reduceGroupsOnHost },
+};
+
+/** Registers a backend's tuned kernels, leaving alone any that it already has. */
+export function registerKernels(backendName: BackendName): void {
+  for (const [operation, kernelFunc] of Object.entries(tunedKernels[backendName])) {
+    const kernelName = kernelNames[operation as keyof Kernels];
+    const registered = tf.getKernel(kernelName, backendName) as tf.KernelConfig | undefined;
+    if (!registered) tf.registerKernel({ kernelName, backendName, kernelFunc });
+  }
+}

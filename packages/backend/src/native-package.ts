@@ -1,0 +1,21 @@
+/** Where the optional peer `@tensorflow/tfjs-node-gpu` and its binding are. */
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+export const nativePackage = '@tensorflow/tfjs-node-gpu';
+
+/** Without `--ignore-scripts`, its installer downloads a libtensorflow too old for current cards. */
+export const installNativePackage = `npm install --ignore-scripts ${nativePackage}@4.22.0`;
+
+/** The folder of an installed package, if this one can see it. */
+export function findPackage(name: string): string | undefined {
+  try {
+    return dirname(createRequire(import.meta.url).resolve(`${name}/package.json`));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The package looks for the newest Node-API version that it knows, which is 8. */
+export const bindingIn = (packageFolder: string): string =>
+  join(packageFolder, 'lib', 'napi-v8', 'tfjs_binding.node');

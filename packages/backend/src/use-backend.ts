@@ -1,0 +1,84 @@
+import { PoloptError } from '@polopt/core';
+import { show, suggest } from '@polopt/core/internal';
+import * as tf from '@tensorflow/tfjs';
+
+import { registerKernels } from './kernels/register.js';
+import { loadCpu } from './loaders/cpu.js';
+import { gistOf, type Loader, Obstacle } from './loaders/loader.js';
+import { loadNative } from './loaders/native.js';
+import { loadWasm } from './loaders/wasm.js';
+import { loadWebGpu } from './loaders/webgpu.js';
+import { type BackendName, backendNames } from './names.js';
+
+/** What {@link useBackend} made active. */
+export type ActiveBackend = {
+  /** The same as `tf.getBackend()`. */
+  readonly backend: BackendName;
+  /** The device that really does the work, in words, such as `CPU (libtensorflow 2.18.0)`. */
+  readonly device: string;
+  /** Set when `'auto'` had to settle for wasm: one line with the cause and the fix. */
+  readonly fallbackReason?: string;
+};
+
+const loaders: Record<BackendName, Loader> = {
+  tensorflow: loadNative,
+  webgpu: loadWebGpu,
+  wasm: loadWasm,
+  cpu: loadCpu,
+};
+
+async function activate(backend: BackendName): Promise<ActiveBackend> {
+  const previous = tf.getBackend() as string | undefined;
+  try {
+    const device = await loaders[backend]();
+    await tf.setBackend(backend);
+    registerKernels(backend);
+    return { backend, device };
+  } catch (error) {
+    // tfjs-node makes itself the active backend while it is imported.
+    if (previous && tf.getBackend() !== previous) await tf.setBackend(previous);
+    const cause =
+      error instanceof Obstacle
+        ? error
+        : new Obstacle(`It did not start (${gistOf(error)}).`, 'Choose another backend.', {
+            cause: error,
+          });
+    const message = `The ${backend} backend is unavailable. ${cause.message}`;
+    throw new PoloptError('BACKEND_UNAVAILABLE', message, { cause });
+  }
+}
+
+async function activateBest(): Promise<ActiveBackend> {
+  try {
+    return await activate('tensorflow');
+  } catch (error) {
+    return { ...(await activate('wasm')), fallbackReason: (error as PoloptError).message };
+  }
+}
+
+/** The latest request. Each waits for the one before, so a backend starts once and the last wins. */
+let latest: Promise<unknown> = Promise.resolve();
+
+/**
+ * Loads a backend of TensorFlow.js, makes it the active one and registers its tuned kernels. Call it
+ * before making tensors. It prints nothing.
+ *
+ * `'auto'` is the native backend, or else wasm. A backend asked for by name never becomes another:
+ * the call throws `BACKEND_UNAVAILABLE`, and the backend that was active stays so.
+ *
+ * @example
+ * ```ts
+ * const { backend, device, fallbackReason } = await useBackend();
+ * console.log(fallbackReason ?? `${backend} on ${device}`);
+ * ```
+ */
+export async function useBackend(name: BackendName | 'auto' = 'auto'): Promise<ActiveBackend> {
+  const choices = ['auto', ...backendNames];
+  if (!choices.includes(name)) {
+    const hint = suggest(typeof name === 'string' ? name : '', choices);
+    throw new PoloptError('INVALID_OPTION', `useBackend: unknown backend ${show(name)}. ${hint}`);
+  }
+  const request = latest.then(() => (name === 'auto' ? activateBest() : activate(name)));
+  latest = request.catch(() => undefined);
+  return request;
+}

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { defaultExclude, defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+import { diagnoseBackend } from './packages/backend/src/diagnose.js';
+import { type BackendName, backendNames } from './packages/backend/src/names.js';
+import { softwareGpu } from './packages/backend/testing/software-gpu.js';
+
+/** Packages whose tests run once. Those of every other package run on each backend. */
+const testedOnce = 'backend|lm|trainer|cli|algorithms';
+const onEveryBackend = '**/*.backends.test.ts';
+
+/** The backends that do not work here. In CI, or under `--project`, they fail instead. */
+async function findLeftOut(): Promise<BackendName[]> {
+  if (process.env.CI || process.argv.some((word) => /^--project(=|$)/.test(word))) return [];
+  const findings = await Promise.all([
+    diagnoseBackend('tensorflow'),
+    diagnoseBackend('webgpu', softwareGpu()),
+  ]);
+  return findings.flatMap((found) => {
+    if (found.works) return [];
+    console.warn(`\n*** NOT TESTED: the ${found.backend} backend. ${found.problem} ${found.fix}\n`);
+    return [found.backend];
+  });
+}
+
+const leftOut = await findLeftOut();
+const source = (name: string): string =>
+  join(import.meta.dirname, 'packages', name, 'src/index.ts');
+
+const backendProject = (backend: BackendName): TestProjectInlineConfiguration => ({
+  extends: true,
+  test: {
+    name: backend,
+    include: [`packages/!(${testedOnce})/**/*.test.ts`, `packages/${onEveryBackend}`],
+    provide: { backend, leftOut },
+    env: backend === 'webgpu' ? softwareGpu() : {},
+  },
+});
+
+const nodeProject: TestProjectInlineConfiguration = {
+  extends: true,
+  test: {
+    name: 'node',
+    include: [`packages/@(${testedOnce})/**/*.test.ts`, 'docs/**/*.test.ts'],
+    exclude: [...defaultExclude, onEveryBackend],
+    provide: { backend: 'auto', leftOut },
+    typecheck: {
+      enabled: true,
+      include: ['packages/**/*.test-d.ts'],
+      tsconfig: 'tsconfig.source.json',
+      // `pnpm typecheck` reports those.
+      ignoreSourceErrors: true,
+    },
+  },
+};
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^polopt$/, replacement: source('algorithms') },
+      { find: /^polopt\/(\w+)$/, replacement: source('$1') },
+    ],
+  },
+  test: {
+    setupFiles: ['packages/backend/testing/setup.ts'],
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    projects: [
+      ...backendNames.filter((backend) => !leftOut.includes(backend)).map(backendProject),
+      nodeProject,
+    ],
+  },
+});
