@@ -46,7 +46,7 @@ export function checkShapes(
   for (const [field, spec] of Object.entries(axesByField)) {
     const tensor = tensors?.[field];
     checkTensor(owner, field, tensor);
-    const axes = spec.split(' ');
+    const axes = spec.split(' ').filter(Boolean);
     const fits =
       tensor.rank === axes.length &&
       axes.every((axis, i) => (sizes[axis] ?? tensor.shape[i]) === tensor.shape[i]);
@@ -59,6 +59,18 @@ export function checkShapes(
     }
     axes.forEach((axis, i) => (sizes[axis] = sizeOf(tensor, i)));
   }
+}
+
+/** Throws unless the named tensors all have the shape of the first. */
+export function checkAlike(
+  owner: string,
+  tensors: Readonly<Record<string, unknown>> | undefined,
+  fields: readonly [string, ...string[]],
+): void {
+  const first = tensors?.[fields[0]];
+  checkTensor(owner, fields[0], first);
+  const axes = first.shape.map((_, i) => ['B', 'T'][i] ?? `D${i}`).join(' ');
+  checkShapes(owner, tensors, Object.fromEntries(fields.map((field) => [field, axes])));
 }
 
 /** The size of one axis; a negative `axis` counts from the end. */

@@ -1,5 +1,5 @@
 /** Helpers that the workspace's packages share. They are no part of the public API. */
-export { checkShapes, checkTensor, sizeOf } from './checks.js';
+export { checkAlike, checkShapes, checkTensor, sizeOf } from './checks.js';
 export { messageOf, suggest } from './errors.js';
 export { centerGroups, type GroupOperation, portableReduceGroups } from './ops/groups.js';
 export { kernelNames } from './ops/kernels.js';

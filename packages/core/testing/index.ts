@@ -26,7 +26,9 @@ export async function expectClose(
   const misses = wanted
     .map((want, index) => ({ index, want, got: got[index]! }))
     .filter(({ want, got }) =>
-      Number.isFinite(want) ? !(Math.abs(got - want) <= tolerance * (1 + Math.abs(want))) : got !== want,
+      Number.isFinite(want)
+        ? !(Math.abs(got - want) <= tolerance * (1 + Math.abs(want)))
+        : got !== want,
     );
   expect(misses.slice(0, 5), `${misses.length} values differ by over ${tolerance}`).toEqual([]);
 }

@@ -29,7 +29,11 @@ export const portableReduceGroups = (
     ),
   );
 
-const reduceGroups = (input: tf.Tensor, groupIds: tf.Tensor, operation: GroupOperation): tf.Tensor =>
+const reduceGroups = (
+  input: tf.Tensor,
+  groupIds: tf.Tensor,
+  operation: GroupOperation,
+): tf.Tensor =>
   withoutGradient(() => {
     const values = toFloat(input);
     return tunedOr(kernelNames.reduceGroups, { values, groupIds }, { operation }, () =>

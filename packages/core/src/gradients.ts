@@ -1,0 +1,142 @@
+import * as tf from '@tensorflow/tfjs';
+
+import { type Algorithm, checkAlgorithm } from './algorithm.js';
+import { PoloptError } from './errors.js';
+import {
+  type Loss,
+  loss,
+  type LossBatch,
+  type ModelOutputs,
+  total,
+  undividedLoss,
+} from './loss.js';
+import { metricsMonoid, recordMonoid, talliesMonoid, type Tally } from './metrics.js';
+import { divideOrZero } from './ops/safe.js';
+import { withTape } from './ops/tape.js';
+import { isTensor, replaceIn } from './state.js';
+
+/**
+ * {@link loss}, and its gradient by each model output. That is all that a model which lives
+ * elsewhere needs for its own backward pass. Give it a whole mini-batch.
+ */
+export function lossAndGradient<Needs extends string, Outputs extends string>(
+  algorithm: Algorithm<Needs, Outputs>,
+  batch: LossBatch<NoInfer<Needs>>,
+  outputs: ModelOutputs<NoInfer<Outputs>>,
+): Loss & { gradients: ModelOutputs<Outputs> } {
+  return withTape((backward) => {
+    // Clones are distinct to the tape, even if one tensor is passed under two names.
+    const inputs = replaceIn(outputs, isTensor, (x) => (x.isDisposed ? x : tf.clone(x)));
+    const result = loss(algorithm, batch, inputs as typeof outputs);
+    const names = ['logProbs', ...algorithm.outputs];
+    const slopes = backward(
+      result.value,
+      names.map((name) => (inputs as tf.NamedTensorMap)[name] as tf.Tensor),
+    );
+    const gradients = names.map((name, i) => [name, slopes[i] ?? tf.zeros(batch.mask.shape)]);
+    return { ...result, gradients: Object.fromEntries(gradients) as ModelOutputs };
+  }) as Loss & { gradients: ModelOutputs<Outputs> };
+}
+
+/** Options of {@link gradients}. */
+export type GradientOptions = {
+  /** The variables to differentiate by. By default, every trainable one that the model uses. */
+  readonly variables?: readonly tf.Variable[];
+};
+
+const gradsMonoid = /* @__PURE__ */ recordMonoid<tf.Tensor>((a, b) => tf.add(a, b));
+const bucketsMonoid = /* @__PURE__ */ recordMonoid(gradsMonoid.concat);
+
+/** The sums of all micro-batches so far. Terms that share a count share a bucket of gradients. */
+type Running = Omit<Loss, 'value'> & {
+  buckets: Record<string, tf.NamedTensorMap>;
+  counts: Record<string, Tally>;
+};
+
+const trainableVariables = (): tf.Variable[] =>
+  Object.values(tf.engine().registeredVariables).filter((variable) => variable.trainable);
+
+function differentiate<Micro extends LossBatch>(
+  algorithm: Algorithm<string, string>,
+  micro: Micro,
+  model: (micro: Micro) => ModelOutputs,
+  options: GradientOptions,
+): Running {
+  return withTape((backward) => {
+    const { terms, metrics, ownCount } = undividedLoss(algorithm, micro, model(micro));
+    const variables = [...(options.variables ?? trainableVariables())];
+    const counts: Record<string, Tally> = {};
+    for (const [name, term] of Object.entries(terms)) {
+      const bucket = ownCount.includes(name) ? `own ${name}` : 'shared';
+      const earlier = counts[bucket];
+      counts[bucket] = earlier ? { ...earlier, sum: tf.add(earlier.sum, term.sum) } : term;
+    }
+    const buckets: Running['buckets'] = {};
+    for (const [bucket, { sum }] of Object.entries(counts)) {
+      const slopes = variables.length > 0 ? backward(sum, variables) : [];
+      buckets[bucket] = Object.fromEntries(
+        variables.flatMap(({ name }, i) => (slopes[i] ? [[name, slopes[i]]] : [])),
+      );
+    }
+    return { terms, metrics, buckets, counts };
+  });
+}
+
+/**
+ * The gradient of one mini-batch's loss by the model's variables, computed a micro-batch at a time.
+ *
+ * Sums are accumulated and divided once at the end, so every split gives the result of the whole
+ * mini-batch. `model` runs once per micro-batch. `grads` suits `optimizer.applyGradients`.
+ */
+export function gradients<
+  Needs extends string,
+  Outputs extends string,
+  Micro extends LossBatch<NoInfer<Needs>>,
+>(
+  algorithm: Algorithm<Needs, Outputs>,
+  microBatches: Iterable<Micro>,
+  model: (micro: Micro) => ModelOutputs<NoInfer<Outputs>>,
+  options: GradientOptions = {},
+): Loss & { grads: tf.NamedTensorMap } {
+  checkAlgorithm('gradients', algorithm);
+  if (!(Symbol.iterator in Object(microBatches))) {
+    throw new PoloptError(
+      'INVALID_VALUE',
+      'gradients needs a list of micro-batches. Pass microBatches(batch, { size }) or [batch].',
+    );
+  }
+  return tf.tidy(() => {
+    let running: Running = { terms: {}, metrics: {}, buckets: {}, counts: {} };
+    for (const micro of microBatches) {
+      const earlier = running;
+      running = tf.tidy(() => {
+        const next = differentiate(algorithm, micro, model, options);
+        const sums = {
+          terms: talliesMonoid.concat(earlier.terms, next.terms),
+          metrics: metricsMonoid.concat(earlier.metrics, next.metrics),
+          buckets: bucketsMonoid.concat(earlier.buckets, next.buckets),
+          counts: talliesMonoid.concat(earlier.counts, next.counts),
+        };
+        return replaceIn(sums, isTensor, tf.clone) as Running;
+      });
+      tf.dispose(earlier);
+    }
+
+    let grads = gradsMonoid.empty;
+    for (const [bucket, sums] of Object.entries(running.buckets)) {
+      const count = running.counts[bucket]?.count;
+      const scale = count ? divideOrZero(tf.scalar(1), count) : 1;
+      const means = replaceIn(sums, isTensor, (sum) => tf.mul(sum, scale));
+      tf.dispose(sums);
+      grads = gradsMonoid.concat(grads, means as tf.NamedTensorMap);
+    }
+    if (Object.keys(grads).length === 0) {
+      throw new PoloptError(
+        'INVALID_VALUE',
+        'gradients found nothing to differentiate. Give it at least one micro-batch, and compute the log-probs from trainable variables inside the model function.',
+      );
+    }
+    const { terms, metrics } = running;
+    return { grads, value: total(terms), terms, metrics };
+  });
+}

@@ -1,0 +1,144 @@
+import { z } from 'zod';
+
+import { addStep, type Algorithm } from './algorithm.js';
+import { PoloptError } from './errors.js';
+import { parse } from './options.js';
+import {
+  type LossHooks,
+  type PrepareHooks,
+  type RolloutFields,
+  type Stage,
+  stages,
+  type Tensors,
+} from './stages.js';
+
+/** What a step says of itself, apart from its hooks. */
+export type StepTraits<
+  Needs extends string = string,
+  Outputs extends string = string,
+  Optional extends string = string,
+  Provides extends string = string,
+  State = unknown,
+> = {
+  /** Unique within an algorithm. It keys the step's state and names it in errors. */
+  readonly name: string;
+  /** Its settings, for {@link describe}. */
+  readonly options?: Readonly<Record<string, unknown>>;
+  /** The columns that it reads, beyond those that every hook gets. It sees no others. */
+  readonly needs?: readonly Needs[];
+  /** Columns that it reads if they are there. */
+  readonly optional?: readonly Optional[];
+  /** The differentiable model outputs that it reads besides `logProbs`, each `[B,T]`. */
+  readonly outputs?: readonly Outputs[];
+  /** Columns that its `prepare` hooks add to the batch. */
+  readonly provides?: readonly Provides[];
+  /**
+   * Those of its columns whose second axis is not time. Any other `[B,T]` column reaches its hooks
+   * with zeros at masked positions.
+   */
+  readonly rowFields?: readonly NoInfer<Needs | Optional | Provides>[];
+  /** State that it carries from one `prepare` to the next. It may hold tensors. */
+  readonly state?: { readonly schema: z.ZodType<State>; readonly initial: NoInfer<State> };
+  /** Whether tokens that its gate rejects leave the denominator. By default they stay in it. */
+  readonly rejectedLeaveCount?: boolean;
+  /** Whether micro-batches must keep groups whole. */
+  readonly wholeGroups?: boolean;
+};
+
+/** The argument of {@link defineStep}: traits, and a hook for each stage at which the step acts. */
+export type StepDefinition<
+  Needs extends string,
+  Outputs extends string,
+  Optional extends string,
+  Provides extends string,
+  State,
+  Measured extends string,
+> = StepTraits<Needs, Outputs, Optional, Provides, State> & {
+  /**
+   * Scalars that the step wants as numbers. It runs on the input of each of the step's `prepare`
+   * hooks, just before the hook, which lets hooks stay synchronous on every backend.
+   */
+  readonly measure?: (
+    rollouts: NoInfer<RolloutFields & Tensors<Needs> & Partial<Tensors<Optional>>>,
+  ) => Tensors<Measured>;
+} & NoInfer<
+    PrepareHooks<Tensors<Needs> & Partial<Tensors<Optional>>, Provides, State, Measured> &
+      LossHooks<Tensors<Needs | Provides> & Partial<Tensors<Optional>>, Tensors<Outputs>>
+  >;
+
+/** A step as an algorithm holds it. Make one with {@link defineStep}. */
+export type Step<Needs extends string = string, Outputs extends string = string> = StepTraits<
+  Needs,
+  Outputs
+> &
+  PrepareHooks<unknown, never, unknown, string> &
+  LossHooks & { readonly measure?: (rollouts: RolloutFields) => Tensors<string> };
+
+/** A function that adds one step to an algorithm, and that step's needs to its type. */
+export interface Plugin<Needs extends string = never, Outputs extends string = never> {
+  <BaseNeeds extends string, BaseOutputs extends string>(
+    algorithm: Algorithm<BaseNeeds, BaseOutputs>,
+  ): Algorithm<BaseNeeds | Needs, BaseOutputs | Outputs>;
+  /** The step that it adds. */
+  readonly step: Step<Needs, Outputs>;
+}
+
+const names = z.array(z.string().min(1)).optional();
+const hook = z.custom((value) => typeof value === 'function', 'Expected a function').optional();
+const definitionSchema = z.strictObject({
+  name: z.string().regex(/^(?!policy$)./, 'Expected a name other than "policy", the policy term’s'),
+  options: z.record(z.string(), z.unknown()).optional(),
+  needs: names,
+  optional: names,
+  outputs: names,
+  provides: names,
+  rowFields: names,
+  state: z.strictObject({ schema: z.instanceof(z.ZodType), initial: z.unknown() }).optional(),
+  rejectedLeaveCount: z.boolean().optional(),
+  wholeGroups: z.boolean().optional(),
+  measure: hook,
+  ...(Object.fromEntries(stages.map((stage) => [stage, hook])) as Record<Stage, typeof hook>),
+});
+
+/**
+ * Makes a plug-in from pure functions over tensors. Every step of the library is made this way.
+ *
+ * Hooks run inside `tf.tidy`, see zeros at masked positions, and have their results checked.
+ *
+ * @example
+ * ```ts
+ * const lengthPenalty = (perToken: number) =>
+ *   defineStep({
+ *     name: 'lengthPenalty',
+ *     options: { perToken },
+ *     shape: ({ rewards, mask }) => ({ rewards: rewards.sub(mask.sum(1).mul(perToken)) }),
+ *   });
+ * const algorithm = pipe(grpo(), lengthPenalty(0.001));
+ * ```
+ */
+export function defineStep<
+  Needs extends string = never,
+  Outputs extends string = never,
+  Optional extends string = never,
+  Provides extends string = never,
+  State = undefined,
+  Measured extends string = never,
+>(
+  definition: StepDefinition<Needs, Outputs, Optional, Provides, State, Measured>,
+): Plugin<NoInfer<Needs>, NoInfer<Outputs>> {
+  // The schema's copy, so that the caller's arrays can change without changing the step.
+  const step = Object.freeze(parse('defineStep', definitionSchema, definition)) as Step<
+    Needs,
+    Outputs
+  >;
+  if (!stages.some((stage) => step[stage])) {
+    throw new PoloptError(
+      'INVALID_RECIPE',
+      `The step "${step.name}" does nothing. Give it at least one of: ${stages.join(', ')}.`,
+    );
+  }
+  const plugin = <BaseNeeds extends string, BaseOutputs extends string>(
+    algorithm: Algorithm<BaseNeeds, BaseOutputs>,
+  ): Algorithm<BaseNeeds | Needs, BaseOutputs | Outputs> => addStep(algorithm, step);
+  return Object.assign(plugin, { step });
+}
