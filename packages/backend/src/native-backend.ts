@@ -1,16 +1,13 @@
 import type * as tf from '@tensorflow/tfjs';
 
-/** An attribute of a TensorFlow op. `type` is one of the binding's `TF_ATTR_*` constants. */
-export type OpAttribute = { name: string; type: number; value: number | boolean };
-
 /** What we use of tfjs-node's backend. Its own types cannot be imported, as it may be absent. */
-export type NativeBackend = tf.KernelBackend & {
+export type NativeBackend = {
   readonly isUsingGpuDevice: boolean;
-  readonly binding: { readonly TF_Version: string; readonly TF_ATTR_TYPE: number };
-  getDTypeInteger(dtype: tf.DataType): number;
+  readonly binding: { readonly TF_Version: string };
+  /** Runs any TensorFlow op. Type attributes may be left out: they are inferred from the inputs. */
   executeMultipleOutputs(
     op: string,
-    attributes: OpAttribute[],
+    attributes: { name: string; type: number; value: unknown }[],
     inputs: tf.Tensor[],
     outputs: number,
   ): tf.Tensor[];

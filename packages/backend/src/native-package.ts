@@ -19,3 +19,10 @@ export function findPackage(name: string): string | undefined {
 /** The package looks for the newest Node-API version that it knows, which is 8. */
 export const bindingIn = (packageFolder: string): string =>
   join(packageFolder, 'lib', 'napi-v8', 'tfjs_binding.node');
+
+/** The level at which libtensorflow logs only errors. It reads TF_CPP_MIN_LOG_LEVEL as it loads. */
+export const errorsOnly = '2';
+
+/** The native backend's device, in words. */
+export const describeNativeDevice = (isGpu: boolean, version: string): string =>
+  `${isGpu ? 'GPU' : 'CPU'} (libtensorflow ${version})`;

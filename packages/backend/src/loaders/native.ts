@@ -3,21 +3,25 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
 import type { NativeBackend } from '../native-backend.js';
-import { bindingIn, findPackage, installNativePackage, nativePackage } from '../native-package.js';
+import {
+  bindingIn,
+  describeNativeDevice,
+  errorsOnly,
+  findPackage,
+  installNativePackage,
+  nativePackage,
+} from '../native-package.js';
 import { gistOf, type Loader, Obstacle } from './loader.js';
 
 /** `require` rather than `import`, which would remember a failure that `polopt setup` then mends. */
 const load = createRequire(import.meta.url);
 
-/** tfjs-node calls two functions that Node 23 removed. */
+/** tfjs-node calls two functions that Node 22 warns about and later versions drop. */
 function restoreRemovedUtilities(): void {
   const util = load('node:util') as Record<string, unknown>;
-  util.isNullOrUndefined ??= (value: unknown): boolean => value === null || value === undefined;
-  util.isArray ??= Array.isArray;
+  util.isNullOrUndefined = (value: unknown): boolean => value === null || value === undefined;
+  util.isArray = Array.isArray;
 }
-
-/** What libtensorflow reads from the environment to keep its start-up notes to itself. */
-const quietLog = '2';
 
 export const loadNative: Loader = () => {
   const folder = findPackage(nativePackage);
@@ -30,7 +34,7 @@ export const loadNative: Loader = () => {
   if (!existsSync(bindingIn(folder))) {
     throw new Obstacle('The native binding is not built.', 'Run "polopt setup".');
   }
-  process.env.TF_CPP_MIN_LOG_LEVEL ??= quietLog;
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= errorsOnly;
   restoreRemovedUtilities();
   try {
     load(nativePackage);
@@ -41,6 +45,6 @@ export const loadNative: Loader = () => {
       { cause },
     );
   }
-  const { binding, isUsingGpuDevice } = tf.findBackend('tensorflow') as NativeBackend;
-  return `${isUsingGpuDevice ? 'GPU' : 'CPU'} (libtensorflow ${binding.TF_Version})`;
+  const { binding, isUsingGpuDevice } = tf.findBackend('tensorflow') as unknown as NativeBackend;
+  return describeNativeDevice(isUsingGpuDevice, binding.TF_Version);
 };

@@ -1,30 +1,20 @@
 import * as tf from '@tensorflow/tfjs';
-import type { EventEmitter } from 'node:events';
 
 import { gistOf, instantiate, type Loader, Obstacle } from './loader.js';
 
 /**
- * Emscripten installs process-wide handlers that rethrow. They would kill a program that handles its
- * own errors, and turn any other crash into exit code 7 with a line of generated source.
+ * Emscripten installs two process-wide handlers that rethrow. They would kill a program that handles
+ * its own errors, and turn any other crash into exit code 7. They have no name, only their source.
  */
-async function withoutNewCrashHandlers(start: () => Promise<unknown>): Promise<void> {
-  const emitter: EventEmitter = process;
-  const events = ['uncaughtException', 'unhandledRejection'];
-  const known = new Set(events.flatMap((event) => emitter.listeners(event)));
-  // The handlers are installed some promise steps into the start, so they are told by their source.
-  const isEmscriptens = (listener: object): boolean =>
-    /instanceof ExitStatus|^function \(reason\) \{ throw reason; \}$/.test(
-      Function.prototype.toString.call(listener),
-    );
-  try {
-    await start();
-  } finally {
-    for (const event of events) {
-      for (const listener of emitter.listeners(event)) {
-        if (!known.has(listener) && isEmscriptens(listener)) {
-          emitter.off(event, listener as () => void);
-        }
-      }
+function removeCrashHandlers(): void {
+  for (const listener of process.listeners('uncaughtException')) {
+    if (String(listener).includes('ex instanceof ExitStatus')) {
+      process.off('uncaughtException', listener);
+    }
+  }
+  for (const listener of process.listeners('unhandledRejection')) {
+    if (String(listener) === 'function (reason) { throw reason; }') {
+      process.off('unhandledRejection', listener);
     }
   }
 }
@@ -32,13 +22,15 @@ async function withoutNewCrashHandlers(start: () => Promise<unknown>): Promise<v
 export const loadWasm: Loader = async () => {
   try {
     await import('@tensorflow/tfjs-backend-wasm');
-    await withoutNewCrashHandlers(() => instantiate('wasm'));
+    await instantiate('wasm');
   } catch (cause) {
     throw new Obstacle(
       `WebAssembly did not start (${gistOf(cause)}).`,
       'Reinstall @tensorflow/tfjs-backend-wasm, and run Node without --jitless.',
       { cause },
     );
+  } finally {
+    removeCrashHandlers();
   }
   const simd = await tf.env().getAsync('WASM_HAS_SIMD_SUPPORT');
   return `CPU (WebAssembly${simd ? ' with SIMD' : ''}, one thread)`;

@@ -31,7 +31,7 @@ export const loadWebGpu: Loader = async () => {
   if (!adapter) {
     throw new Obstacle(
       'WebGPU found no adapter.',
-      "Install your GPU's Vulkan, Metal or Direct3D 12 driver, or point VK_ICD_FILENAMES at Chromium's vk_swiftshader_icd.json for a software device.",
+      "Install your GPU's driver and, on Linux, the Vulkan loader (libvulkan1 on Debian).",
     );
   }
   await importing('@tensorflow/tfjs-backend-webgpu', import('@tensorflow/tfjs-backend-webgpu'));
