@@ -27,34 +27,8 @@ const leftOut = await findLeftOut();
 const source = (name: string): string =>
   join(import.meta.dirname, 'packages', name, 'src/index.ts');
 
-const backendProject = (backend: BackendName): TestProjectInlineConfiguration => ({
-  extends: true,
-  test: {
-    name: backend,
-    include: [`packages/!(${testedOnce})/**/*.test.ts`, `packages/${onEveryBackend}`],
-    provide: { backend, leftOut },
-    env: backend === 'webgpu' ? softwareGpu() : {},
-  },
-});
-
-const nodeProject: TestProjectInlineConfiguration = {
-  extends: true,
-  test: {
-    name: 'node',
-    include: [`packages/@(${testedOnce})/**/*.test.ts`, 'docs/**/*.test.ts'],
-    exclude: [...defaultExclude, onEveryBackend],
-    provide: { backend: 'auto', leftOut },
-    typecheck: {
-      enabled: true,
-      include: ['packages/**/*.test-d.ts'],
-      tsconfig: 'tsconfig.source.json',
-      // `pnpm typecheck` reports those.
-      ignoreSourceErrors: true,
-    },
-  },
-};
-
-export default defineConfig({
+// Not `extends: true`, which would run this file, and so the trials above, once for each project.
+const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration => ({
   resolve: {
     alias: [
       { find: /^polopt$/, replacement: source('algorithms') },
@@ -65,9 +39,33 @@ export default defineConfig({
     setupFiles: ['packages/backend/testing/setup.ts'],
     testTimeout: 300_000,
     hookTimeout: 300_000,
-    projects: [
-      ...backendNames.filter((backend) => !leftOut.includes(backend)).map(backendProject),
-      nodeProject,
-    ],
+    ...test,
   },
 });
+
+const backendProjects = backendNames
+  .filter((backend) => !leftOut.includes(backend))
+  .map((backend) =>
+    project({
+      name: backend,
+      include: [`packages/!(${testedOnce})/**/*.test.ts`, `packages/${onEveryBackend}`],
+      provide: { backend, leftOut },
+      env: backend === 'webgpu' ? softwareGpu() : {},
+    }),
+  );
+
+const nodeProject = project({
+  name: 'node',
+  include: [`packages/@(${testedOnce})/**/*.test.ts`, 'docs/**/*.test.ts'],
+  exclude: [...defaultExclude, onEveryBackend],
+  provide: { backend: 'auto', leftOut },
+  typecheck: {
+    enabled: true,
+    include: ['packages/**/*.test-d.ts'],
+    tsconfig: 'tsconfig.source.json',
+    // `pnpm typecheck` reports those.
+    ignoreSourceErrors: true,
+  },
+});
+
+export default defineConfig({ test: { projects: [...backendProjects, nodeProject] } });
