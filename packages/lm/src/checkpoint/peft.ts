@@ -1,0 +1,152 @@
+/** Reads and writes LoRA adapters in the format of Hugging Face's PEFT. */
+import { PoloptError } from '@polopt/core';
+import { parse, show } from '@polopt/core/internal';
+import * as tf from '@tensorflow/tfjs';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import { at, entry } from '../lists.js';
+import type { Architecture, Weights } from '../model/architecture.js';
+import { adapterPlans, blockDiagonal, linearModules, type Lora, targetsOf } from '../model/lora.js';
+import { collectTensors, joined, valuesOf } from '../tensors.js';
+import { readJson, writeJson } from './files.js';
+import {
+  checkContents,
+  type LazyTensor,
+  type LazyTensors,
+  openSafetensors,
+  writeSafetensors,
+} from './safetensors.js';
+
+export const adapterConfigFile = 'adapter_config.json';
+export const adapterWeightsFile = 'adapter_model.safetensors';
+
+const understood = z.object({
+  r: z.int().positive().default(8),
+  lora_alpha: z.number().positive().default(8),
+  base_model_name_or_path: z.string().nullish(),
+});
+
+/** Options that choose modules, which the weights' names tell anyway, or do not change the result. */
+const harmless = new Set([
+  ...Object.keys(understood.shape),
+  ...['target_modules', 'exclude_modules', 'layers_to_transform', 'layers_pattern'],
+  ...['auto_mapping', 'peft_version', 'inference_mode', 'fan_in_fan_out', 'lora_dropout'],
+  ...['megatron_core', 'qalora_group_size', 'runtime_config', 'eva_config'],
+]);
+
+const supportedValues = new Map<string, unknown[]>([
+  ['peft_type', ['LORA']],
+  ['task_type', ['CAUSAL_LM']],
+  ['bias', ['none']],
+  ['revision', ['main']],
+  // The other initialisations, such as PiSSA, alter the base model too.
+  ['init_lora_weights', [true, 'gaussian', 'eva', 'orthogonal']],
+]);
+
+const isOff = (value: unknown): boolean =>
+  value === null || value === false || (typeof value === 'object' && !Object.keys(value).length);
+
+const nameOf = (module: string, matrix: 'A' | 'B'): string =>
+  `base_model.model.${module}.lora_${matrix}.weight`;
+
+/** An adapter's settings. Any option that is on and not known to be harmless is refused. */
+export async function readAdapterConfig(folder: string): Promise<z.output<typeof understood>> {
+  const path = join(folder, adapterConfigFile);
+  const config = await readJson(path, z.record(z.string(), z.unknown()));
+  for (const [option, value] of Object.entries(config)) {
+    if (harmless.has(option) || isOff(value) || supportedValues.get(option)?.includes(value)) {
+      continue;
+    }
+    throw new PoloptError(
+      'UNSUPPORTED_MODEL',
+      `${path}: "${option}" is ${show(value)}, which polopt does not implement. Merge the adapter with PEFT's merge_and_unload, and load the merged model.`,
+    );
+  }
+  return parse(path, understood, config, 'INVALID_MODEL');
+}
+
+/** An adapter for a model of this architecture. The caller owns the weights. */
+export async function readAdapter(
+  folder: string,
+  architecture: Architecture,
+): Promise<{ lora: Lora; weights: Weights }> {
+  const { r: rank, lora_alpha: alpha } = await readAdapterConfig(folder);
+  const path = join(folder, adapterWeightsFile);
+  const stored = await openSafetensors(path);
+  const all = linearModules(architecture);
+  const present = all.filter((name) => stored.has(nameOf(name, 'A')));
+  // With none present, the check below names what is missing.
+  const lora = { rank, alpha, modules: new Set(present.length > 0 ? present : all) };
+  const plans = adapterPlans(architecture, lora);
+
+  const shapes = new Map<string, number[]>();
+  for (const { inputs, blocks } of plans) {
+    for (const { name, outputs } of blocks) {
+      shapes.set(nameOf(name, 'A'), [rank, inputs]).set(nameOf(name, 'B'), [outputs, rank]);
+    }
+  }
+  const fix = "Use an adapter made for this model, on its blocks' linear layers only.";
+  checkContents(path, stored, shapes, 'UNSUPPORTED_MODEL', fix);
+
+  const weights = await collectTensors(async (tensors) => {
+    for (const plan of plans) {
+      const read = (matrix: 'A' | 'B'): Promise<Float32Array[]> =>
+        Promise.all(plan.blocks.map(({ name }) => entry(stored, nameOf(name, matrix)).read()));
+      const [as, bs] = [await read('A'), await read('B')];
+      const down = tf.tidy(() => {
+        const parts = as.map((values) => tf.tensor(values, [rank, plan.inputs]));
+        return tf.transpose(joined(parts, 0));
+      });
+      const up = blockDiagonal(plan, ({ outputs }, i) =>
+        tf.transpose(tf.tensor(at(bs, i), [outputs, rank])),
+      );
+      tensors.set(`${plan.key}.loraDown`, down).set(`${plan.key}.loraUp`, up);
+    }
+  });
+  return { lora, weights };
+}
+
+/** An adapter's matrices, named and shaped as PEFT has them. */
+export function exportAdapter(
+  architecture: Architecture,
+  lora: Lora,
+  weights: Weights,
+): LazyTensors {
+  const stored = new Map<string, LazyTensor>();
+  const cut = (key: string, start: number[], size: number[]): LazyTensor => ({
+    shape: size.toReversed(),
+    read: () => valuesOf(() => tf.transpose(tf.slice(entry(weights, key), start, size))),
+  });
+  for (const { key, inputs, blocks } of adapterPlans(architecture, lora)) {
+    for (const { name, row, column, outputs } of blocks) {
+      stored.set(nameOf(name, 'A'), cut(`${key}.loraDown`, [0, row], [inputs, lora.rank]));
+      stored.set(nameOf(name, 'B'), cut(`${key}.loraUp`, [row, column], [lora.rank, outputs]));
+    }
+  }
+  return stored;
+}
+
+/** Writes an adapter that names `baseModel` into an existing folder. */
+export async function writeAdapter(
+  folder: string,
+  baseModel: string,
+  architecture: Architecture,
+  lora: Lora,
+  weights: Weights,
+): Promise<void> {
+  const stored = exportAdapter(architecture, lora, weights);
+  await writeSafetensors(join(folder, adapterWeightsFile), stored);
+  await writeJson(join(folder, adapterConfigFile), {
+    peft_type: 'LORA',
+    task_type: 'CAUSAL_LM',
+    base_model_name_or_path: baseModel,
+    r: lora.rank,
+    lora_alpha: lora.alpha,
+    lora_dropout: 0,
+    bias: 'none',
+    target_modules: targetsOf(architecture, lora.modules),
+    fan_in_fan_out: architecture.family === 'gpt2',
+    inference_mode: true,
+  });
+}

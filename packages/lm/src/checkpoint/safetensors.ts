@@ -1,0 +1,199 @@
+/** The safetensors format: an 8-byte length, a JSON header of that length, then the raw values. */
+import type { ErrorCode } from '@polopt/core';
+import { PoloptError } from '@polopt/core';
+import { chunksOf, messageOf } from '@polopt/core/internal';
+import { type FileHandle, open } from 'node:fs/promises';
+import { z } from 'zod';
+
+import { listSome } from '../lists.js';
+import { parseJson, unreadable } from './files.js';
+
+/** A tensor whose values are fetched on demand, so that a model never has to be in memory twice. */
+export type LazyTensor = {
+  readonly shape: readonly number[];
+  readonly read: () => Promise<Float32Array>;
+};
+
+/** Tensors by the names that they have in a file. */
+export type LazyTensors = ReadonlyMap<string, LazyTensor>;
+
+/** The limit of the format's reference implementation. */
+const maxHeaderBytes = 100_000_000;
+const valuesPerRead = 2 ** 22;
+
+const count = z.int().nonnegative();
+const headerEntries = z.record(z.string(), z.unknown()).transform((header) => {
+  const { __metadata__, ...entries } = header;
+  return entries;
+});
+const headerEntry = z.object({
+  dtype: z.string(),
+  shape: z.array(count),
+  data_offsets: z.tuple([count, count]),
+});
+const header = headerEntries.pipe(z.record(z.string(), headerEntry));
+
+const countOf = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
+
+function halfToNumber(bits: number): number {
+  const [exponent, fraction] = [(bits >> 10) & 0x1f, (bits & 0x3ff) / 0x400];
+  const sign = bits & 0x8000 ? -1 : 1;
+  if (exponent === 0x1f) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
+}
+
+let halves: Float32Array | undefined;
+
+type Encoding = { bytes: number; widen: (source: ArrayBuffer, target: Float32Array) => void };
+
+const encodings = new Map<string, Encoding>(
+  Object.entries<Encoding>({
+    F32: { bytes: 4, widen: (source, target) => target.set(new Float32Array(source)) },
+    F16: {
+      bytes: 2,
+      widen(source, target) {
+        halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => halfToNumber(bits));
+        const words = new Uint16Array(source);
+        for (let i = 0; i < words.length; i++) target[i] = halves[words[i] ?? 0] ?? NaN;
+      },
+    },
+    BF16: {
+      bytes: 2,
+      widen(source, target) {
+        const words = new Uint16Array(source);
+        const bits = new Uint32Array(target.buffer, target.byteOffset, target.length);
+        for (let i = 0; i < words.length; i++) bits[i] = (words[i] ?? 0) << 16;
+      },
+    },
+  }),
+);
+
+async function readBytes(file: FileHandle, start: number, length: number): Promise<ArrayBuffer> {
+  const bytes = new Uint8Array(length);
+  for (let done = 0; done < length;) {
+    const { bytesRead } = await file.read(bytes, done, length - done, start + done);
+    if (bytesRead === 0) throw new Error('the file is cut short');
+    done += bytesRead;
+  }
+  return bytes.buffer;
+}
+
+/** Checks a file's header against its size, and lists its tensors. They are read as float32. */
+export async function openSafetensors(
+  path: string,
+  code: ErrorCode = 'INVALID_MODEL',
+): Promise<LazyTensors> {
+  async function withFile<Result>(use: (file: FileHandle) => Promise<Result>): Promise<Result> {
+    let file: FileHandle | undefined;
+    try {
+      file = await open(path);
+      return await use(file);
+    } catch (error) {
+      throw unreadable(path, messageOf(error), code);
+    } finally {
+      await file?.close();
+    }
+  }
+
+  const { text, dataStart, dataBytes } = await withFile(async (file) => {
+    const { size } = await file.stat();
+    const length = Number(new DataView(await readBytes(file, 0, 8)).getBigUint64(0, true));
+    if (length > Math.min(maxHeaderBytes, size - 8)) {
+      throw new Error(
+        `it has ${size} bytes and claims a header of ${length}, so it is cut short or is no safetensors file (a Git LFS pointer, perhaps)`,
+      );
+    }
+    const text = Buffer.from(await readBytes(file, 8, length)).toString();
+    return { text, dataStart: 8 + length, dataBytes: size - 8 - length };
+  });
+
+  const tensors = new Map<string, LazyTensor>();
+  const entries = Object.entries(parseJson(path, text, header, code));
+  let expectedStart = 0;
+  entries.sort(([, a], [, b]) => a.data_offsets[0] - b.data_offsets[0]);
+  for (const [name, { dtype, shape, data_offsets }] of entries) {
+    const [start, end] = data_offsets;
+    const encoding = encodings.get(dtype);
+    if (end > dataBytes) throw unreadable(path, `the file is cut short within "${name}"`, code);
+    if (start !== expectedStart || (encoding && end - start !== countOf(shape) * encoding.bytes)) {
+      throw unreadable(path, `the offsets of "${name}" do not fit its shape and place`, code);
+    }
+    expectedStart = end;
+
+    // Old files hold masks of other types that nobody reads, so only reading one is an error.
+    const read = async (): Promise<Float32Array> => {
+      if (!encoding) {
+        throw new PoloptError(
+          'UNSUPPORTED_MODEL',
+          `${path}: "${name}" is stored as ${dtype}. Use a checkpoint in F32, F16 or BF16.`,
+        );
+      }
+      return withFile(async (file) => {
+        const values = new Float32Array(countOf(shape));
+        for (const [first, size] of chunksOf(values.length, valuesPerRead)) {
+          const offset = dataStart + start + first * encoding.bytes;
+          const bytes = await readBytes(file, offset, size * encoding.bytes);
+          encoding.widen(bytes, values.subarray(first, first + size));
+        }
+        return values;
+      });
+    };
+    tensors.set(name, { shape, read });
+  }
+  return tensors;
+}
+
+/** Writes float32 tensors, one at a time. */
+export async function writeSafetensors(path: string, tensors: LazyTensors): Promise<void> {
+  const entries: Record<string, unknown> = { __metadata__: { format: 'pt' } };
+  let offset = 0;
+  for (const [name, { shape }] of tensors) {
+    const end = offset + 4 * countOf(shape);
+    entries[name] = { dtype: 'F32', shape, data_offsets: [offset, end] };
+    offset = end;
+  }
+  const json = Buffer.from(JSON.stringify(entries));
+  const head = Buffer.alloc(8 + 8 * Math.ceil(json.length / 8), ' ');
+  head.writeBigUInt64LE(BigInt(head.length - 8));
+  json.copy(head, 8);
+
+  const file = await open(path, 'w');
+  try {
+    await file.writeFile(head);
+    for (const { read } of tensors.values()) {
+      const values = await read();
+      await file.writeFile(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+    }
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** Throws unless `stored` has exactly the expected names and shapes. */
+export function checkContents(
+  owner: string,
+  stored: LazyTensors,
+  expected: ReadonlyMap<string, readonly number[]>,
+  code: ErrorCode,
+  fix: string,
+): void {
+  const missing = [...expected.keys()].filter((name) => !stored.has(name));
+  const extra = [...stored.keys()].filter((name) => !expected.has(name));
+  const problems = [
+    ...(missing.length > 0 ? [`lacks the weights ${listSome(missing)}`] : []),
+    ...(extra.length > 0 ? [`has the unexpected weights ${listSome(extra)}`] : []),
+  ];
+  if (problems.length > 0) {
+    throw new PoloptError(code, `${owner} ${problems.join(', and ')}. ${fix}`);
+  }
+  for (const [name, { shape }] of stored) {
+    const [got, wanted] = [shape.join(', '), expected.get(name)?.join(', ') ?? ''];
+    if (got !== wanted) {
+      throw new PoloptError(
+        code === 'UNSUPPORTED_MODEL' ? 'INVALID_MODEL' : code,
+        `${owner}: "${name}" has shape [${got}], not [${wanted}]. ${fix}`,
+      );
+    }
+  }
+}

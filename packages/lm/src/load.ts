@@ -1,0 +1,163 @@
+import { PoloptError } from '@polopt/core';
+import { parse, show } from '@polopt/core/internal';
+import * as tf from '@tensorflow/tfjs';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import { type Located, locateModel } from './checkpoint/hub.js';
+import { readModelFiles } from './checkpoint/model-files.js';
+import { adapterConfigFile, readAdapter, readAdapterConfig } from './checkpoint/peft.js';
+import { readWeights } from './checkpoint/weights.js';
+import type { Architecture } from './model/architecture.js';
+import { findModules, type Lora, mergeAdapter, newAdapter, targetsOf } from './model/lora.js';
+import { DecoderPolicy, type LocalPolicy, type PolicyParts } from './policy.js';
+import { disposeAll } from './tensors.js';
+import { Tokenizer } from './tokenizer.js';
+
+/** The shape of a LoRA adapter. */
+export type LoraOptions = {
+  /** Default 8. */
+  readonly rank?: number | undefined;
+  /** The update is scaled by `alpha / rank`. Default 16. */
+  readonly alpha?: number | undefined;
+  /** Module names as PEFT takes them, such as `q_proj`. By default all linear layers of the blocks. */
+  readonly targets?: readonly string[] | undefined;
+};
+
+/** Options of {@link loadPolicy}. */
+export type LoadPolicyOptions = {
+  /** `false` trains every weight. By default a LoRA adapter is trained. */
+  readonly lora?: false | LoraOptions | undefined;
+  /**
+   * The folder or hub name of a PEFT adapter to start from. It brings its own rank, alpha and
+   * targets; with `lora: false` it is merged into the weights.
+   */
+  readonly adapter?: string | undefined;
+  /** Seeds a new adapter. Default 0. */
+  readonly seed?: number | undefined;
+  /** Gets a line of text now and then during a download. */
+  readonly onProgress?: ((line: string) => void) | undefined;
+};
+
+type Report = (line: string) => void;
+
+const loraOptions = z.strictObject({
+  rank: z.int().positive().max(4096).optional(),
+  alpha: z.number().positive().optional(),
+  targets: z.array(z.string()).min(1).optional(),
+});
+const loadOptions = z.strictObject({
+  lora: z.unknown().optional(),
+  adapter: z.string().min(1).optional(),
+  seed: z.int().nonnegative().default(0),
+  onProgress: z
+    .custom<Report>((value) => typeof value === 'function', 'Expected a function')
+    .optional(),
+});
+
+const isAdapter = ({ folder }: Located): boolean =>
+  existsSync(join(folder, adapterConfigFile)) && !existsSync(join(folder, 'config.json'));
+
+/** The base model and the adapter, if any, that the arguments of `loadPolicy` name. */
+async function locate(
+  model: string,
+  adapter: string | undefined,
+  report: Report,
+): Promise<{ base: Located; adapter?: Located }> {
+  const named = await locateModel(model, report);
+  if (!isAdapter(named)) {
+    return { base: named, ...(adapter && { adapter: await locateModel(adapter, report) }) };
+  }
+  if (adapter) {
+    throw new PoloptError(
+      'INVALID_OPTION',
+      `loadPolicy: "${model}" is an adapter already. Name its base model, or leave out "adapter".`,
+    );
+  }
+  const baseName = (await readAdapterConfig(named.folder)).base_model_name_or_path;
+  try {
+    return { base: await locateModel(baseName ?? '', report), adapter: named };
+  } catch (error) {
+    if (!(error instanceof PoloptError) || error.code !== 'MODEL_NOT_FOUND') throw error;
+    throw new PoloptError(
+      error.code,
+      `The base model of the adapter "${model}" is missing: ${error.message} If it has moved, change "base_model_name_or_path" in ${adapterConfigFile}.`,
+    );
+  }
+}
+
+/** Throws if `wanted` sets something that a loaded adapter has otherwise. */
+function checkAgreement(architecture: Architecture, wanted: LoraOptions, loaded: Lora): void {
+  const named = (modules: ReadonlySet<string>): string => targetsOf(architecture, modules).join();
+  const targets = wanted.targets && named(findModules(architecture, wanted.targets));
+  const settings = [
+    ['rank', wanted.rank, loaded.rank],
+    ['alpha', wanted.alpha, loaded.alpha],
+    ['targets', targets, named(loaded.modules)],
+  ] as const;
+  for (const [setting, asked, found] of settings) {
+    if (asked === undefined || asked === found) continue;
+    throw new PoloptError(
+      'INVALID_OPTION',
+      `loadPolicy: "lora.${setting}" is ${show(asked)}, but the adapter's is ${show(found)}. Leave it out.`,
+    );
+  }
+}
+
+async function startingAdapter(
+  architecture: Architecture,
+  folder: string | undefined,
+  wanted: LoraOptions | false,
+  seed: number,
+): Promise<PolicyParts['adapter']> {
+  if (folder !== undefined) return { ...(await readAdapter(folder, architecture)), blank: false };
+  if (!wanted) return undefined;
+  const { rank = 8, alpha = 16, targets } = wanted;
+  const lora = { rank, alpha, modules: findModules(architecture, targets) };
+  return { lora, weights: newAdapter(architecture, lora, seed), blank: true };
+}
+
+/**
+ * Loads a GPT-2, Llama, Qwen2 or Qwen3 model for sampling and training, on the active backend.
+ *
+ * `model` is a folder or a Hugging Face hub name. If it holds a PEFT adapter, that is loaded on top
+ * of the base model that it names. The reference policy is the model as it is loaded.
+ *
+ * @example
+ * ```ts
+ * const policy = await loadPolicy('HuggingFaceTB/SmolLM2-135M-Instruct', { lora: { rank: 16 } });
+ * const requests = [{ prompt: policy.encode('Name a colour.'), seed: 1 }];
+ * const completions = await policy.sample(requests, { maxNewTokens: 16, temperature: 1 });
+ * console.log(completions.map(({ tokens }) => policy.decode(tokens)));
+ * policy.dispose();
+ * ```
+ */
+export async function loadPolicy(
+  model: string,
+  options: LoadPolicyOptions = {},
+): Promise<LocalPolicy> {
+  parse("loadPolicy's model", z.string().min(1), model);
+  const { lora = {}, seed, ...rest } = parse('loadPolicy', loadOptions, options);
+  const wanted = lora !== false && parse("loadPolicy's lora", loraOptions, lora);
+  const found = await locate(model, rest.adapter, rest.onProgress ?? (() => undefined));
+
+  const { name, folder } = found.base;
+  const files = await readModelFiles(folder);
+  const { architecture } = files;
+  const common = { name, files, tokenizer: new Tokenizer(files) };
+  await tf.ready();
+  const base = await readWeights(folder, architecture);
+  let adapter: PolicyParts['adapter'];
+  try {
+    adapter = await startingAdapter(architecture, found.adapter?.folder, wanted, seed);
+    if (adapter && wanted) checkAgreement(architecture, wanted, adapter.lora);
+  } catch (error) {
+    disposeAll(base);
+    if (adapter) disposeAll(adapter.weights);
+    throw error;
+  }
+  if (adapter && wanted) return new DecoderPolicy({ ...common, base, adapter });
+  const whole = adapter ? mergeAdapter(architecture, base, adapter.lora, adapter.weights) : base;
+  return new DecoderPolicy({ ...common, base: whole });
+}
