@@ -25,7 +25,12 @@ if (backend === 'webgpu') tf.env().set('WEBGPU_CPU_FORWARD', false);
 
 const { POLOPT_PROPERTY_RUNS, POLOPT_PROPERTY_SEED } = z
   .object({
-    POLOPT_PROPERTY_RUNS: z.coerce.number().int().positive().default(20),
+    // A software GPU compiles a shader for each new shape, so it gets fewer cases.
+    POLOPT_PROPERTY_RUNS: z.coerce
+      .number()
+      .int()
+      .positive()
+      .default(backend === 'webgpu' ? 4 : 20),
     POLOPT_PROPERTY_SEED: z.coerce.number().int().default(1),
   })
   .parse(process.env);

@@ -98,6 +98,8 @@ export interface Policy {
   save(folder: string): Promise<void>;
   /** Restores what `save` wrote, exactly. */
   load(folder: string): Promise<void>;
+  /** Writes the trained model into a folder, in a form that other tools load. */
+  exportModel?(folder: string): Promise<void>;
   /** Frees its tensors. */
   dispose(): void;
 }

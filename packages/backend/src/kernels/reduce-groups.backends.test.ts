@@ -20,10 +20,10 @@ test('group sums and maxima equal the portable version', () =>
     }),
   ));
 
-test('the host kernel runs on every backend but WebGPU, which it would have to wait for', async () => {
+test('a tuned kernel runs on every backend', async () => {
   const [values, ids] = [tf.tensor1d([1, 2, 4]), tf.tensor1d([5, 0, 5], 'int32')];
   const { kernelNames: used } = await tf.profile(() => groupSum(values, ids));
-  expect(used.includes(kernelNames.reduceGroups)).toBe(tf.getBackend() !== 'webgpu');
+  expect(used.includes(kernelNames.reduceGroups)).toBe(true);
   await expectClose(groupSum(values, ids), [5, 2, 5]);
   await expectNoLeak(() => groupSum(values, ids));
 });

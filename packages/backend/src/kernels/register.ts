@@ -3,6 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 
 import type { BackendName } from '../names.js';
 import { reduceGroupsOnHost } from './reduce-groups.js';
+import { reduceGroupsOnWebGpu } from './reduce-groups-webgpu.js';
 import { scoreTokensNatively } from './score-tokens-native.js';
 
 type Kernels = Partial<Record<keyof typeof kernelNames, tf.KernelFunc>>;
@@ -10,7 +11,7 @@ type Kernels = Partial<Record<keyof typeof kernelNames, tf.KernelFunc>>;
 /** Each backend's tuned kernels. Where one is missing, core runs its portable version. */
 const tunedKernels: Record<BackendName, Kernels> = {
   tensorflow: { reduceGroups: reduceGroupsOnHost, scoreTokens: scoreTokensNatively },
-  webgpu: {},
+  webgpu: { reduceGroups: reduceGroupsOnWebGpu },
   wasm: { reduceGroups: reduceGroupsOnHost },
   cpu: { reduceGroups: reduceGroupsOnHost },
 };

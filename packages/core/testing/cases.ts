@@ -1,0 +1,74 @@
+/** Random rollouts for property tests. */
+import * as tf from '@tensorflow/tfjs';
+import fc from 'fast-check';
+
+import { uniformStream } from '../src/random.js';
+
+/** Rollouts and a model's outputs as arrays, so that a test can reorder, pad or spoil them. */
+export type Case = {
+  rows: Record<'rewards' | 'groupIds' | 'rowIds' | 'truncated', number[]>;
+  mask: number[][];
+  tokens: Record<string, number[][]>;
+  outputs: Record<string, number[][]>;
+};
+
+/** Groups are interleaved, sparse and uneven; masks have holes and sometimes an empty row. */
+export function makeCase(seed: number, rowCount = 7, width = 5): Case {
+  const next = uniformStream(seed);
+  const perRow = <Item>(make: (row: number) => Item) =>
+    Array.from({ length: rowCount }, (_, row) => make(row));
+  const grid = (make: (row: number, t: number) => number) =>
+    perRow((row) => Array.from({ length: width }, (_, t) => Math.fround(make(row, t))));
+  const near = (base: number[][], spread: number) =>
+    grid((row, t) => base[row]![t]! + spread * (2 * next() - 1));
+
+  const lengths = perRow(() => Math.floor(next() * (width + 0.7) + 0.7));
+  const oldLogProbs = grid(() => -0.7 - 2 * next());
+  const values = grid(() => next());
+  const entropies = grid(() => 2 * next());
+  return {
+    rows: {
+      rewards: perRow(() => Math.floor(next() * 5) / 4),
+      groupIds: perRow(() => [40, 7, 19][Math.floor(next() * next() * 3)]!),
+      rowIds: perRow((row) => row),
+      truncated: perRow(() => (next() < 0.2 ? 1 : 0)),
+    },
+    mask: grid((row, t) => (t < lengths[row]! && (t === 0 || next() > 0.15) ? 1 : 0)),
+    tokens: {
+      oldLogProbs,
+      refLogProbs: near(oldLogProbs, 0.5),
+      samplerLogProbs: near(oldLogProbs, 0.1),
+      entropies,
+      values,
+    },
+    outputs: {
+      logProbs: near(oldLogProbs, 0.5),
+      values: near(values, 0.4),
+      entropies: near(entropies, 0.1),
+    },
+  };
+}
+
+export const cases = fc
+  .tuple(fc.nat(), fc.integer({ min: 2, max: 8 }), fc.integer({ min: 1, max: 6 }))
+  .map(([seed, rows, width]) => makeCase(seed, rows, width));
+
+export const mapValues = <A, B>(record: Record<string, A>, f: (value: A, key: string) => B) =>
+  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, f(value, key)]));
+
+/** The case with `change` applied to every `[B,T]` array. */
+export const mapGrids = (
+  given: Case,
+  change: (grid: number[][], isMask: boolean) => number[][],
+): Case => ({
+  rows: given.rows,
+  mask: change(given.mask, true),
+  tokens: mapValues(given.tokens, (grid) => change(grid, false)),
+  outputs: mapValues(given.outputs, (grid) => change(grid, false)),
+});
+
+/** The rollouts of a case, as tensors. */
+export const rolloutsOf = ({ rows, mask, tokens }: Case): any =>
+  mapValues({ ...rows, mask, ...tokens }, (values, name) =>
+    tf.tensor(values, undefined, name === 'rowIds' ? 'int32' : 'float32'),
+  );
