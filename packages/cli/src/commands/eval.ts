@@ -1,0 +1,39 @@
+import { parse } from '@polopt/core/internal';
+import { loadPolicy } from '@polopt/lm';
+import { evaluate, loadPrompts } from '@polopt/trainer';
+import { settingsSchema } from '@polopt/trainer/internal';
+import { Command } from 'commander';
+import { z } from 'zod';
+
+import { addFlags, dataFields, decodingFields, modelFields, required } from '../flags.js';
+import { describeEvaluation } from '../progress.js';
+import { loadRewards } from '../reward-specs.js';
+import { startBackend } from '../start-backend.js';
+import { note, say } from '../terminal.js';
+
+const fields = {
+  ...modelFields,
+  ...dataFields,
+  ...decodingFields,
+  rewardTimeout: settingsSchema.shape.rewardTimeout,
+  json: z.boolean().optional().describe('print the result as JSON'),
+};
+
+/** `polopt eval` */
+export const evalCommand = (): Command =>
+  addFlags(new Command('eval'), fields)
+    .description("measure a model's accuracy on a prompt file")
+    .action(async (flags: unknown) => {
+      const { model, backend, data, promptColumn, answerColumn, reward, json, ...settings } = parse(
+        'polopt eval',
+        z.object(fields),
+        flags,
+      );
+      const name = required(model, '--model');
+      const examples = await loadPrompts(required(data, '--data'), { promptColumn, answerColumn });
+      const rewards = await loadRewards(reward, examples);
+      await startBackend(backend);
+      const policy = await loadPolicy(name, { onProgress: note });
+      const result = await evaluate({ policy, data: examples, rewards, ...settings });
+      say(json ? JSON.stringify(result) : describeEvaluation(result));
+    });

@@ -1,0 +1,40 @@
+import { deriveSeed, parse } from '@polopt/core/internal';
+import { loadPolicy } from '@polopt/lm';
+import { Command } from 'commander';
+import { z } from 'zod';
+
+import { addFlags, decodingFields, modelFields, required, textField } from '../flags.js';
+import { startBackend } from '../start-backend.js';
+import { note, say } from '../terminal.js';
+
+const fields = {
+  ...modelFields,
+  prompt: textField('TEXT', 'what to respond to; it may also be given without the flag'),
+  ...decodingFields,
+  samples: z.int().positive().default(1).describe('responses to draw'),
+};
+
+/** `polopt generate` */
+export const generateCommand = (): Command =>
+  addFlags(new Command('generate'), fields)
+    .description("print a model's response to a prompt")
+    .argument('[prompt]')
+    .action(async (argument: string | undefined, flags: unknown) => {
+      const options = parse('polopt generate', z.object(fields), flags);
+      const { backend, samples, seed, maxNewTokens, temperature } = options;
+      const name = required(options.model, '--model');
+      const text = required(options.prompt ?? argument, '--prompt');
+      await startBackend(backend);
+      const policy = await loadPolicy(name, { onProgress: note });
+
+      const prompt = policy.encode(text);
+      const requests = Array.from({ length: samples }, (_, i) => ({
+        prompt,
+        seed: deriveSeed(seed, i),
+      }));
+      const completions = await policy.sample(requests, { maxNewTokens, temperature });
+      say(completions.map(({ tokens }) => policy.decode(tokens)).join('\n---\n'));
+      if (completions.some(({ truncated }) => truncated)) {
+        note('A response was cut off at the length limit; see --max-new-tokens.');
+      }
+    });

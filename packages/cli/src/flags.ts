@@ -1,0 +1,91 @@
+import { backendNames } from '@polopt/backend/internal';
+import { PoloptError } from '@polopt/core';
+import { settingsSchema } from '@polopt/trainer/internal';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
+
+type Fields = Readonly<Record<string, z.ZodType>>;
+
+/** The schema under any `optional` or `default`. */
+const bare = (schema: z.ZodType): z.ZodType =>
+  schema instanceof z.ZodOptional || schema instanceof z.ZodDefault
+    ? bare(schema.unwrap() as z.ZodType)
+    : schema;
+
+/** The same fields, all optional and with no defaults, so that sources of settings can be layered. */
+export const withoutDefaults = <Shape extends Fields>(
+  shape: Shape,
+): z.ZodType<Partial<z.output<z.ZodObject<Shape>>>> =>
+  z.strictObject(
+    Object.fromEntries(Object.entries(shape).map(([key, field]) => [key, bare(field).optional()])),
+  ) as unknown as z.ZodType<Partial<z.output<z.ZodObject<Shape>>>>;
+
+/** The flag for a field: `--group-size` for `groupSize`. */
+export const flagOf = (key: string): string =>
+  `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+function toOption(key: string, field: z.ZodType): Option {
+  const flag = flagOf(key);
+  const fallback =
+    field instanceof z.ZodDefault ? ` (default: ${String(field.parse(undefined))})` : '';
+  const help = `${field.description ?? ''}${fallback}`;
+  const kind = bare(field);
+  if (kind instanceof z.ZodBoolean) return new Option(flag, help);
+
+  const isNumber = kind instanceof z.ZodNumber;
+  const { value = isNumber ? 'N' : 'NAME', repeats } = field.meta() ?? {};
+  return new Option(`${flag} <${String(value)}>`, help).argParser<unknown>((text, earlier) => {
+    if (repeats) return [earlier ?? [], text].flat();
+    const result = kind.safeParse(isNumber && /\d/.test(text) ? Number(text) : text);
+    if (result.success) return result.data;
+    throw new InvalidArgumentError(`${result.error.issues[0]?.message ?? ''}.`);
+  });
+}
+
+/**
+ * Gives a command one flag per field, checked by its schema. In a
+ * field's metadata, `value` names the flag's argument and `repeats` lets it be given several times.
+ */
+export const addFlags = (command: Command, shape: Fields): Command =>
+  Object.entries(shape).reduce((all, [key, field]) => all.addOption(toOption(key, field)), command);
+
+/** A field that holds a path or a name. */
+export const textField = (value: string, description: string): z.ZodOptional<z.ZodString> =>
+  z.string().min(1).optional().meta({ value, description });
+
+/** The flags that choose a model and where it runs. */
+export const modelFields = {
+  model: textField('ID|DIR', 'a Hugging Face model or PEFT adapter, by hub name or folder'),
+  backend: z
+    .enum(['auto', ...backendNames])
+    .default('auto')
+    .describe(`auto, ${backendNames.join(', ')}`),
+};
+
+/** The flags that choose examples and how they are scored. */
+export const dataFields = {
+  data: textField('FILE', 'prompts and answers, as JSON Lines or a JSON array'),
+  promptColumn: textField('NAME', 'the column with the prompt (default: prompt)'),
+  answerColumn: textField('NAME', 'the column with the answer (default: answer)'),
+  reward: z
+    .union([z.string(), z.array(z.string()).min(1)])
+    .default('exact')
+    .meta({
+      value: 'NAME|FILE',
+      repeats: true,
+      description: 'exact, number or a module; repeat it for several, with :WEIGHT after any',
+    }),
+};
+
+/** The flags for responses outside training. */
+export const decodingFields = {
+  maxNewTokens: settingsSchema.shape.maxNewTokens,
+  temperature: z.number().nonnegative().default(0).describe('sampling temperature; 0 is greedy'),
+  seed: z.int().nonnegative().default(0).describe('seed of sampling'),
+};
+
+/** The value of a flag that must be given. */
+export function required<Value>(value: Value | undefined, flag: string, because = ''): Value {
+  if (value !== undefined) return value;
+  throw new PoloptError('INVALID_OPTION', `${flag} is required${because}. See --help.`);
+}

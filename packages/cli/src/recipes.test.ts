@@ -1,0 +1,34 @@
+import { describe as describeAlgorithm } from '@polopt/core';
+import { expect, test } from 'vitest';
+
+import { parseRecipe } from './recipes.js';
+
+test('names joined by + are a recipe and its plug-ins', () => {
+  expect(parseRecipe('grpo + tokenMean').name).toBe('grpo+tokenMean');
+});
+
+test('JSON carries options, as text or as a value', () => {
+  const spec = [{ grpo: { beta: 0, clipHigh: 0.28 } }, 'promptMean'];
+  for (const form of [spec, JSON.stringify(spec)]) {
+    const { needs, steps } = describeAlgorithm(parseRecipe(form));
+    expect(needs).toEqual([]);
+    expect(steps).toContainEqual(
+      expect.objectContaining({ options: { clipLow: 0.2, clipHigh: 0.28 } }),
+    );
+    expect(steps.at(-1)!.name).toBe('promptMean');
+  }
+});
+
+test.each([
+  ['gpro', 'Did you mean "grpo"?'],
+  ['grpo+tokenmean', 'Did you mean "tokenMean"?'],
+  ['tokenMean', 'One recipe comes first'],
+  ['grpo+grpo', 'One recipe comes first'],
+  ['constructor', 'is not a recipe'],
+  ['[{"grpo":', 'not valid JSON'],
+  ['[{"grpo":{},"tokenMean":{}}]', 'one name with its options'],
+  ['[{"grpo":{"betta":1}}]', 'Did you mean "beta"?'],
+  ['["grpo",{"tokenMean":{"x":1}}]', 'tokenMean: unknown option "x"'],
+])('refuses %s', (spec, message) => {
+  expect(() => parseRecipe(spec)).toThrow(message);
+});

@@ -1,0 +1,10 @@
+import { type ActiveBackend, type BackendName, useBackend } from '@polopt/backend';
+
+import { note } from './terminal.js';
+
+/** Starts a backend, and says why if `auto` could not have the native one. */
+export async function startBackend(name: BackendName | 'auto' = 'auto'): Promise<ActiveBackend> {
+  const active = await useBackend(name);
+  if (active.fallbackReason) note(active.fallbackReason);
+  return active;
+}

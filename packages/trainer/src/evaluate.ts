@@ -1,0 +1,83 @@
+import type { Policy } from '@polopt/core';
+import { chunksOf, deriveSeed, parse } from '@polopt/core/internal';
+import { z } from 'zod';
+
+import { type Problem, toProblems } from './problems.js';
+import type { Example } from './prompt-file.js';
+import { type NamedReward, nameRewards, type Rewards } from './rewards.js';
+import { meanOf, type Sample, sampleAndJudge } from './samples.js';
+import { settingsSchema } from './settings.js';
+
+/** The form in which a checkpoint stores an {@link Evaluation}. */
+export const evaluationSchema = z.object({
+  /** How many examples were answered, once each. */
+  examples: z.int(),
+  /** The share of all examples to which the first reward gave 1 or more. */
+  accuracy: z.number(),
+  /** The mean weighted reward, or null if no response could be scored. */
+  reward: z.number().nullable(),
+  /** The share of responses that had the form of an answer, or null if no reward can tell. */
+  wellFormed: z.number().nullable(),
+  /** The accuracy among those. If only `wellFormed` rises, the model learned the format alone. */
+  accuracyWhenWellFormed: z.number().nullable(),
+  /** The mean number of tokens in a response. */
+  meanLength: z.number(),
+  /** The share of responses that were cut off at the length limit. */
+  truncated: z.number(),
+});
+
+/** How a policy did on a set of examples. */
+export type Evaluation = z.output<typeof evaluationSchema>;
+
+const optionsSchema = settingsSchema
+  .pick({ maxNewTokens: true, seed: true, rewardTimeout: true })
+  .extend({ temperature: z.number().nonnegative().default(0) });
+
+/** The argument of {@link evaluate}. Decoding is greedy unless you give a `temperature`. */
+export type EvaluateOptions = z.input<typeof optionsSchema> & {
+  readonly policy: Policy;
+  readonly data: readonly Example[];
+  readonly rewards: Rewards;
+};
+
+/** How many responses are drawn between looks at the signal, and scored at once. */
+const chunkSize = 64;
+
+/** {@link evaluate}, for problems that are already checked. It throws if `signal` aborts. */
+export async function evaluateProblems(
+  judged: { policy: Policy; rewards: readonly NamedReward[] },
+  problems: readonly Problem[],
+  settings: z.output<typeof optionsSchema>,
+  signal?: AbortSignal,
+): Promise<Evaluation> {
+  const attempts = problems.map((problem, group) => ({
+    ...problem,
+    group,
+    seed: deriveSeed(settings.seed, group),
+  }));
+  const samples: Sample[] = [];
+  for (const [start, size] of chunksOf(attempts.length, chunkSize)) {
+    signal?.throwIfAborted();
+    samples.push(...(await sampleAndJudge(judged, attempts.slice(start, start + size), settings)));
+  }
+  const accuracyOf = (some: Sample[]): number | undefined =>
+    meanOf(some.map(({ scores }) => (scores[0] ?? 0) >= 1));
+  return {
+    examples: samples.length,
+    accuracy: accuracyOf(samples) ?? 0,
+    reward: meanOf(samples.map(({ reward }) => reward)) ?? null,
+    wellFormed: meanOf(samples.map(({ wellFormed }) => wellFormed)) ?? null,
+    accuracyWhenWellFormed: accuracyOf(samples.filter(({ wellFormed }) => wellFormed)) ?? null,
+    meanLength: meanOf(samples.map(({ tokens }) => tokens.length)) ?? 0,
+    truncated: meanOf(samples.map(({ truncated }) => truncated)) ?? 0,
+  };
+}
+
+/** Has the policy answer each example once, and scores the answers. */
+export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
+  const { policy, data, rewards, ...rest } = options;
+  const settings = parse('evaluate', optionsSchema, rest);
+  const judged = { policy, rewards: nameRewards(rewards) };
+  const problems = toProblems('The data', data, judged, settings.maxNewTokens);
+  return evaluateProblems(judged, problems, settings);
+}

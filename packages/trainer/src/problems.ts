@@ -1,0 +1,54 @@
+import { type Policy, PoloptError } from '@polopt/core';
+import { deriveSeed, parse, permutation } from '@polopt/core/internal';
+import { z } from 'zod';
+
+import { type Example, exampleSchema } from './prompt-file.js';
+import { type NamedReward, quote } from './rewards.js';
+
+/** An example, and its prompt as token ids. */
+export type Problem = { readonly example: Example; readonly promptTokens: readonly number[] };
+
+/** Encodes every prompt, and refuses before any work an example that could not be trained on. */
+export function toProblems(
+  label: string,
+  examples: readonly Example[],
+  { policy, rewards }: { policy: Policy; rewards: readonly NamedReward[] },
+  maxNewTokens: number,
+): Problem[] {
+  parse(
+    label,
+    z.array(z.unknown()).min(1, 'It needs at least one example'),
+    examples,
+    'INVALID_DATA',
+  );
+  return examples.map((example, index) => {
+    const place = `${label}, example ${index + 1}`;
+    parse(place, exampleSchema, example, 'INVALID_DATA');
+    const refuse = (why: string): never => {
+      throw new PoloptError('INVALID_DATA', `${place} (${quote(example)}) ${why}.`);
+    };
+    for (const { name, check } of rewards) {
+      const problem = check?.(example);
+      if (problem !== undefined) refuse(`cannot be scored by the reward "${name}": ${problem}`);
+    }
+    const promptTokens = policy.encode(example.prompt);
+    if (promptTokens.length + maxNewTokens > policy.maxLength) {
+      refuse(
+        `has ${promptTokens.length} tokens, and with ${maxNewTokens} new ones passes the model's limit of ${policy.maxLength}. Shorten it, or lower --max-new-tokens`,
+      );
+    }
+    return { example, promptTokens };
+  });
+}
+
+/** The problem at any position of an endless sequence of passes, each in a new order. */
+export function problemStream(problems: readonly Problem[], seed: number): (at: number) => Problem {
+  let pass = { number: -1, order: [] as number[] };
+  return (position) => {
+    const number = Math.floor(position / problems.length);
+    if (pass.number !== number) {
+      pass = { number, order: permutation(problems.length, deriveSeed(seed, number)) };
+    }
+    return problems[pass.order[position % problems.length] ?? 0] as Problem;
+  };
+}

@@ -1,0 +1,102 @@
+import { describe, expect, test } from 'vitest';
+
+import { exactReward, numberReward, type Reward, type Rewards } from './index.js';
+import { judge, nameRewards } from './rewards.js';
+
+const input = (completion: string, answer?: unknown) => {
+  const example = { prompt: 'Why?', answer };
+  return { ...example, completion, tokens: [], truncated: false, example };
+};
+const scoreOf = (reward: Reward, completion: string, answer: unknown) =>
+  reward.score(input(completion, answer));
+const verdictOf = (rewards: Rewards) => judge(nameRewards(rewards), input('Because.'), 0.05);
+
+describe('several rewards', () => {
+  test('add up by weight, sync or async, leaving out nulls', async () => {
+    const rewards = [
+      () => true,
+      { score: () => Promise.resolve(2), weight: -0.25 },
+      { score: () => null, weight: 9 },
+    ];
+    expect(await verdictOf(rewards)).toMatchObject({ reward: 0.5, scores: [1, 2, null] });
+  });
+
+  test('give null, not 0, when none can judge', async () => {
+    expect((await verdictOf([() => null, () => null])).reward).toBeNull();
+  });
+
+  test('get distinct names', () => {
+    const brevity = () => 0;
+    const names = nameRewards([brevity, brevity, () => 0, { score: () => 0 }]).map(
+      ({ name }) => name,
+    );
+    expect(names).toEqual(['brevity', 'brevity_2', 'reward', 'reward_4']);
+  });
+
+  test.each<[() => any, string]>([
+    [() => NaN, 'returned NaN'],
+    [() => 1e39, 'returned 1e+39'],
+    [() => '1', 'returned "1"'],
+    [() => undefined, 'returned undefined'],
+    [() => JSON.parse('{'), 'threw'],
+    [() => new Promise(() => undefined), 'took over 0.05 s'],
+  ])('a faulty one is named, with what it was judging %#', async (score, what) => {
+    const failure = verdictOf({ name: 'judge', score });
+    await expect(failure).rejects.toThrow(`The reward "judge" ${what}`);
+    await expect(failure).rejects.toThrow('the prompt "Why?" and the response "Because."');
+  });
+});
+
+describe('exact', () => {
+  test.each([
+    [' Positive.\n', 'positive', true],
+    ['**"Negative"**', 'negative', true],
+    ['ＰＡＲＩＳ', ['Lyon', 'Paris'], true],
+    ['18', 18, true],
+    ['Да', 'да', true],
+    ['not positive', 'positive', false],
+    ['positive or negative', 'positive', false],
+    ['-5', 5, false],
+    ['.5', 5, false],
+    ['', '*', false],
+  ])('%j for %j is %s', (completion, answer, right) => {
+    expect(scoreOf(exactReward(), completion, answer)).toBe(right);
+  });
+
+  test('a wrong choice is still well formed', () => {
+    const { isWellFormed } = exactReward({ choices: ['yes', 'no'] });
+    expect(['No.', 'maybe'].map((text) => isWellFormed!(input(text, 'yes')))).toEqual([
+      true,
+      false,
+    ]);
+  });
+});
+
+describe('number', () => {
+  test.each([
+    ['3 + 4 = 7 pens, so 9 are left.', 9, true],
+    ['It costs $1,250.00.', '1250', true],
+    ['#### 18\nThat took 2 steps', 'She sells 9.\n#### 18', true],
+    ['So \\boxed{\\frac{3}{4}} of 12', 0.75, true],
+    ['The answer is 3 + 4 = 7 apples in 2 bags', 7, true],
+    ['It fell to −3 degrees', -3, true],
+    ['a loss of -$5', -5, true],
+    ['10-3', 3, true],
+    ['It is 3, 4,5', 5, true],
+    ['about .5', '1/2', true],
+    ['0.3333333', '1/3', true],
+    ['He left.5', 5, true],
+    ['18', '$18.0', true],
+    ['0', 0, true],
+    ['1000001', 1_000_000, false],
+    ['-7', 7, false],
+    ['7 or 8', 7, false],
+    ['no idea', 0, false],
+  ])('%j for %j is %s', (completion, answer, right) => {
+    expect(scoreOf(numberReward(), completion, answer)).toBe(right);
+  });
+
+  test('refuses an example whose answer holds no number', () => {
+    expect(numberReward().check!({ prompt: 'p', answer: 'positive' })).toContain('holds no number');
+  });
+});

@@ -1,0 +1,135 @@
+import { PoloptError, type Prompt } from '@polopt/core';
+import { messageOf, parse, show } from '@polopt/core/internal';
+import { z } from 'zod';
+
+import type { Example } from './prompt-file.js';
+
+/** What a reward judges: a response, beside every column of its example. */
+export type RewardInput = {
+  readonly prompt: Prompt;
+  readonly answer?: unknown;
+  /** The response's text. */
+  readonly completion: string;
+  /** The response's token ids. */
+  readonly tokens: readonly number[];
+  /** Whether the response was cut off at the length limit. */
+  readonly truncated: boolean;
+  /** The example alone, for a column that one of the names above hides. */
+  readonly example: Example;
+  readonly [column: string]: unknown;
+};
+
+/** Scores a response. `true` and `false` count as 1 and 0; `null` means that it cannot judge. */
+export type RewardFunction = (
+  input: RewardInput,
+) => number | boolean | null | Promise<number | boolean | null>;
+
+/** A reward function, with what else the trainer can use. */
+export type Reward = {
+  readonly score: RewardFunction;
+  /** Its name in the log. By default, the function's. */
+  readonly name?: string;
+  /** Its weight in the sum of rewards. Default 1. */
+  readonly weight?: number;
+  /** Whether a response has the form of an answer, right or wrong. */
+  readonly isWellFormed?: (input: RewardInput) => boolean;
+  /** Says what is wrong with an example that it could never score. Runs before any training. */
+  readonly check?: (example: Example) => string | undefined;
+};
+
+/** One reward or several. The first decides accuracy: a response is right if it scores 1 or more. */
+export type Rewards = RewardFunction | Reward | readonly (RewardFunction | Reward)[];
+
+/** A reward with its name and weight settled. */
+export type NamedReward = Reward & { readonly name: string; readonly weight: number };
+
+const callable = <Fn>(): z.ZodType<Fn> =>
+  z.custom<Fn>((value) => typeof value === 'function', 'Expected a function');
+const rewardSchema = z.strictObject(
+  {
+    score: callable<RewardFunction>(),
+    name: z.string().min(1).optional(),
+    weight: z.number().default(1),
+    isWellFormed: callable<Reward['isWellFormed']>().optional(),
+    check: callable<Reward['check']>().optional(),
+  },
+  'A reward is a function, or an object with a "score" function',
+);
+
+/** The rewards as a checked list with distinct names. */
+export function nameRewards(
+  rewards: unknown,
+  owner = 'rewards',
+  unnamed = 'reward',
+): NamedReward[] {
+  const names = new Set<string>();
+  const list = parse(owner, z.array(z.unknown()).min(1, 'Give at least one'), [rewards].flat());
+  return list.map((given, index) => {
+    const reward = parse(
+      owner,
+      rewardSchema,
+      typeof given === 'function' ? { score: given } : given,
+    );
+    const own = reward.name ?? reward.score.name.replace(/^(default|score|rewards)?$/, unnamed);
+    const name = names.has(own) ? `${own}_${index + 1}` : own;
+    names.add(name);
+    return { ...reward, name };
+  });
+}
+
+/** How a response scored. */
+export type Verdict = {
+  /** The weighted sum of the scores that are not null, or null if all are. */
+  reward: number | null;
+  /** Each reward's own score, in order. */
+  scores: (number | null)[];
+  /** Whether the first reward that can tell finds the response well formed. */
+  wellFormed?: boolean;
+};
+
+/** The start of an example's prompt, by which a message points to it. */
+export const quote = ({ prompt }: Pick<Example, 'prompt'>): string =>
+  show(typeof prompt === 'string' ? prompt : prompt.at(-1)?.content);
+
+async function callReward(
+  { name, score }: NamedReward,
+  input: RewardInput,
+  timeout: number,
+): Promise<number | null> {
+  const failure = (what: string, cause?: unknown): PoloptError =>
+    new PoloptError(
+      'REWARD_FAILED',
+      `The reward "${name}" ${what}, for the prompt ${quote(input)} and the response ${show(input.completion)}. It must return a finite number, or null when it cannot judge.`,
+      { cause },
+    );
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    const what = `took over ${timeout} s (the limit of --reward-timeout)`;
+    timer = setTimeout(() => reject(failure(what)), timeout * 1000);
+  });
+  const scored = (async (): Promise<unknown> => score(input))().catch((cause: unknown) => {
+    throw failure(`threw ${show(messageOf(cause))}`, cause);
+  });
+  const value = await Promise.race([scored, late]).finally(() => clearTimeout(timer));
+  if (value === null) return null;
+  if (typeof value === 'boolean') return Number(value);
+  if (typeof value === 'number' && Number.isFinite(Math.fround(value))) return value;
+  throw failure(`returned ${show(value)}`);
+}
+
+/** Scores one response with every reward. `timeout` is in seconds. */
+export async function judge(
+  rewards: readonly NamedReward[],
+  input: RewardInput,
+  timeout: number,
+): Promise<Verdict> {
+  const scores = await Promise.all(rewards.map((reward) => callReward(reward, input, timeout)));
+  const weighted = scores.flatMap((score, i) =>
+    score === null ? [] : [score * (rewards[i]?.weight ?? 1)],
+  );
+  return {
+    reward: weighted.length > 0 ? weighted.reduce((a, b) => a + b) : null,
+    scores,
+    wellFormed: rewards.find((reward) => reward.isWellFormed)?.isWellFormed?.(input),
+  };
+}

@@ -1,0 +1,109 @@
+import {
+  type Algorithm,
+  loadState,
+  type Policy,
+  PoloptError,
+  saveState,
+  type State,
+} from '@polopt/core';
+import { messageOf } from '@polopt/core/internal';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import { evaluationSchema } from '../evaluate.js';
+import { partial, removeFolder, unlessMissing, writeFolder, writeJson } from './atomic.js';
+import { flushLogs, rewindLogs } from './logs.js';
+import { readStored, runVersion, versionSchema } from './record.js';
+
+const count = z.int().nonnegative();
+
+// Every random number derives from the run's seed and these counters, so they are its random state.
+const countersSchema = z.object({
+  /** Steps finished. */
+  step: count,
+  /** Prompts taken from the data. */
+  position: count,
+  /** Response tokens sampled in training. */
+  sampledTokens: count,
+  /** Steps in which every group tied. */
+  tiedSteps: count,
+  /** Time spent in steps. */
+  seconds: z.number().nonnegative(),
+  /** The held-out result before the first step. */
+  before: evaluationSchema.nullable(),
+});
+const checkpointSchema = z.object({
+  format: z.literal('polopt-checkpoint'),
+  version: versionSchema,
+  counters: countersSchema,
+  logs: z.object({ metrics: count, completions: count }),
+});
+
+/** Everything about a run between two steps, apart from the policy. */
+export type Progress = z.output<typeof countersSchema> & { state: State };
+
+/** The newest and the one before it, in case the disk damages one. */
+const keptCount = 2;
+
+const stepOf = (name: string): number => Number(/^step-(\d+)$/.exec(name)?.[1]);
+
+/** The whole checkpoints of a run, newest first. */
+async function listCheckpoints(folder: string): Promise<string[]> {
+  const names = (await readdir(join(folder, 'checkpoints')).catch(unlessMissing)) ?? [];
+  return names
+    .filter((name) => stepOf(name) >= 0)
+    .sort((a, b) => stepOf(b) - stepOf(a))
+    .map((name) => join(folder, 'checkpoints', name));
+}
+
+/** Writes a checkpoint, which appears whole or not at all, and then drops old ones. */
+export async function saveCheckpoint(
+  folder: string,
+  policy: Policy,
+  { state, ...counters }: Progress,
+): Promise<void> {
+  const logs = await flushLogs(folder);
+  const name = `step-${String(counters.step).padStart(6, '0')}`;
+  await writeFolder(join(folder, 'checkpoints', name), async (draft) => {
+    await mkdir(join(draft, 'policy'));
+    await policy.save(join(draft, 'policy'));
+    await writeFile(join(draft, 'algorithm-state.json'), saveState(state));
+    const contents = { format: 'polopt-checkpoint', version: runVersion, counters, logs };
+    await writeJson(join(draft, 'checkpoint.json'), contents);
+  });
+  for (const old of (await listCheckpoints(folder)).slice(keptCount)) await removeFolder(old);
+  for (const left of await readdir(join(folder, 'checkpoints'))) {
+    if (left.endsWith(partial)) await rm(join(folder, 'checkpoints', left), { recursive: true });
+  }
+}
+
+/** Puts the policy and the logs back as they were at the newest checkpoint, if there is one. */
+export async function restoreCheckpoint(
+  folder: string,
+  policy: Policy,
+  algorithm: Algorithm<string, string>,
+): Promise<Progress | undefined> {
+  const [newest, earlier] = await listCheckpoints(folder);
+  if (newest === undefined) {
+    await rewindLogs(folder, { metrics: 0, completions: 0 });
+    return undefined;
+  }
+  try {
+    const stored = await readStored(join(newest, 'checkpoint.json'), checkpointSchema);
+    if (!stored) throw new Error('It has no checkpoint.json.');
+    const state = loadState(
+      algorithm,
+      await readFile(join(newest, 'algorithm-state.json'), 'utf8'),
+    );
+    await policy.load(join(newest, 'policy'));
+    await rewindLogs(folder, stored.logs);
+    return { ...stored.counters, state };
+  } catch (cause) {
+    throw new PoloptError(
+      'INVALID_CHECKPOINT',
+      `Cannot resume from ${newest}. ${messageOf(cause)} If it is damaged, move that folder away to resume from ${earlier ?? 'the start'}.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,109 @@
+/** `run.json`: what a run is, so that it resumes only as itself. */
+import { PoloptError } from '@polopt/core';
+import { messageOf, parse } from '@polopt/core/internal';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import { adjustable, settingsSchema } from '../settings.js';
+import { partial, unlessMissing, writeJson } from './atomic.js';
+
+/** The version of the run folder as a whole: this record, the checkpoints, the logs, the summary. */
+export const runVersion = 1;
+
+/** The check on the `version` of each stored file. */
+export const versionSchema = z.literal(
+  runVersion,
+  'A later polopt wrote it; upgrade polopt to open it',
+);
+
+const fields = z.record(z.string(), z.unknown());
+const recordSchema = z.object({
+  format: z.literal('polopt-run'),
+  version: versionSchema,
+  // A setting added by a later version takes its default.
+  settings: settingsSchema,
+  /** The policy, algorithm, rewards and data. */
+  identity: fields,
+  /** What the caller wants back on resuming. */
+  origin: fields.optional(),
+});
+
+/** The contents of `run.json`. */
+export type RunRecord = z.output<typeof recordSchema>;
+
+/** Reads and checks a JSON file of the run; undefined if there is none. */
+export async function readStored<Schema extends z.ZodType>(
+  path: string,
+  schema: Schema,
+): Promise<z.output<Schema> | undefined> {
+  const text = await readFile(path, 'utf8').catch(unlessMissing);
+  if (text === undefined) return undefined;
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new PoloptError('INVALID_CHECKPOINT', `${path} is damaged: ${messageOf(cause)}.`);
+  }
+  return parse(path, schema, json, 'INVALID_CHECKPOINT');
+}
+
+/** The record of the run in a folder, if it holds one. */
+export const readRecord = (folder: string): Promise<RunRecord | undefined> =>
+  readStored(join(folder, 'run.json'), recordSchema);
+
+/** Each leaf at which two JSON values differ, in words. */
+function differences(was: unknown, is: unknown, path: string): string[] {
+  if (JSON.stringify(was) === JSON.stringify(is)) return [];
+  if (typeof was !== 'object' || typeof is !== 'object' || !was || !is) {
+    const [before, now] = [was ?? null, is ?? null].map((value) => JSON.stringify(value));
+    return [`${path} was ${before ?? ''} and is now ${now ?? ''}`];
+  }
+  const [a, b] = [was, is] as Record<string, unknown>[];
+  return [...new Set([...Object.keys(was), ...Object.keys(is)])].flatMap((key) =>
+    differences(a?.[key], b?.[key], path ? `${path}.${key}` : key),
+  );
+}
+
+/** Throws if starting a run in `folder` would overwrite something. It changes nothing. */
+export async function checkFree(folder: string, resume: boolean): Promise<void> {
+  const names = (await readdir(folder).catch(unlessMissing)) ?? [];
+  if (names.includes('run.json')) {
+    if (resume) return;
+    throw new PoloptError(
+      'RUN_EXISTS',
+      `${folder} already holds a run. Add --resume to continue it, or choose another --out.`,
+    );
+  }
+  const ours = ['metrics.jsonl', 'completions.jsonl', 'summary.json', 'checkpoints', 'model'];
+  const taken = ours.find((name) => names.includes(name) || names.includes(name + partial));
+  if (taken) {
+    throw new PoloptError(
+      'RUN_EXISTS',
+      `${folder} has no run.json, but has a "${taken}" that a run would overwrite. Choose another --out.`,
+    );
+  }
+}
+
+/** Writes the record, unless the folder holds a different run. */
+export async function claimRecord(
+  folder: string,
+  run: Omit<RunRecord, 'format' | 'version'>,
+): Promise<void> {
+  const stored = await readRecord(folder);
+  if (stored) {
+    const comparable = ({ settings, identity }: typeof run): object => ({
+      ...settings,
+      ...Object.fromEntries(adjustable.map((key) => [key, null])),
+      ...identity,
+    });
+    const changes = differences(comparable(stored), comparable(run), '');
+    if (changes.length > 0) {
+      throw new PoloptError(
+        'INVALID_CHECKPOINT',
+        `Cannot resume ${folder} as a different run: ${changes.slice(0, 4).join('; ')}. Restore that, or start a new run in another --out.`,
+      );
+    }
+  }
+  await writeJson(join(folder, 'run.json'), { format: 'polopt-run', version: runVersion, ...run });
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+
+const count = z.int().positive();
+const beta = z.number().min(0).lt(1);
+
+/** The numbers that shape a run. One schema gives the check, the type, the default and the help. */
+export const settingsSchema = z.strictObject({
+  steps: count.default(60).describe('rollout batches to train on'),
+  promptsPerStep: count.default(8).describe('prompts in a rollout batch'),
+  groupSize: z
+    .int()
+    .min(2, 'A group needs at least 2 responses to compare')
+    .default(8)
+    .describe('responses sampled for each prompt'),
+  maxNewTokens: count.default(32).describe('most tokens in a response'),
+  temperature: z.number().positive().default(1).describe('sampling temperature in training'),
+  seed: z.int().nonnegative().default(0).describe('seed of the data order and of sampling'),
+
+  learningRate: z.number().positive().default(3e-4).describe('peak learning rate of AdamW'),
+  warmupSteps: z.int().nonnegative().default(5).describe('steps over which the rate rises'),
+  decay: z
+    .enum(['linear', 'cosine', 'none'])
+    .default('linear')
+    .describe('how the rate then falls: linear, cosine or none'),
+  weightDecay: z.number().nonnegative().default(0).describe('decoupled weight decay'),
+  adamBeta1: beta.default(0.9).describe('decay of the mean of gradients'),
+  adamBeta2: beta.default(0.999).describe('decay of the mean of squared gradients'),
+  adamEpsilon: z.number().positive().default(1e-8).describe('added to the denominator of Adam'),
+  maxGradNorm: z.number().positive().default(1).describe('the gradient is clipped to this norm'),
+
+  epochs: count.default(1).describe('passes over each rollout batch'),
+  miniBatchSize: count.optional().describe('responses per update (default: the whole batch)'),
+  microBatchTokens: count.default(1024).describe('most tokens in one backward pass'),
+
+  rewardTimeout: z
+    .number()
+    .positive()
+    .max(86_400)
+    .default(60)
+    .describe('seconds that an async reward may take'),
+  checkpointEvery: count.default(10).describe('steps between checkpoints'),
+  logCompletions: z.int().nonnegative().default(4).describe('responses logged at each step'),
+});
+
+/** The settings of {@link train}, all optional. `polopt train --help` lists their defaults. */
+export type TrainSettings = z.input<typeof settingsSchema>;
+
+/** The settings with defaults filled in. */
+export type Settings = z.output<typeof settingsSchema>;
+
+/** Settings that may change when a run is resumed. A change of any other makes it another run. */
+export const adjustable: readonly (keyof Settings)[] = [
+  'steps',
+  'microBatchTokens',
+  'rewardTimeout',
+  'checkpointEvery',
+  'logCompletions',
+];

@@ -1,0 +1,191 @@
+import * as tf from '@tensorflow/tfjs';
+import { type Algorithm, describe, type Policy, PoloptError } from '@polopt/core';
+import { parse } from '@polopt/core/internal';
+import { createHash } from 'node:crypto';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import { type Evaluation, evaluateProblems } from './evaluate.js';
+import { runSteps, type TrainEvent } from './loop.js';
+import { type Problem, toProblems } from './problems.js';
+import type { Example } from './prompt-file.js';
+import { nameRewards, type Rewards } from './rewards.js';
+import { checkSupported } from './rollouts.js';
+import { writeFolder, writeJson } from './run-folder/atomic.js';
+import { type Progress, restoreCheckpoint, saveCheckpoint } from './run-folder/checkpoints.js';
+import { lockFolder } from './run-folder/lock.js';
+import { checkFree, claimRecord, runVersion } from './run-folder/record.js';
+import { settingsSchema, type TrainSettings } from './settings.js';
+import { type Job, orderProblems } from './step.js';
+
+/** The argument of {@link train}. */
+export type TrainOptions = TrainSettings & {
+  readonly policy: Policy;
+  readonly algorithm: Algorithm<string, string>;
+  readonly data: readonly Example[];
+  /** Held-out examples, answered greedily before and after training. */
+  readonly evalData?: readonly Example[];
+  readonly rewards: Rewards;
+  /** The folder for logs, checkpoints and the trained model. */
+  readonly out: string;
+  /** Continues the run in `out`, or starts it if there is none yet. */
+  readonly resume?: boolean;
+  /** Stops the run after the step in hand, with a checkpoint. */
+  readonly signal?: AbortSignal;
+  /** Hears of progress and warnings. `train` itself prints nothing. */
+  readonly onEvent?: (event: TrainEvent) => void;
+  /** Prepares the policy, say by supervised training. It is skipped when a checkpoint is loaded. */
+  readonly initialize?: () => Promise<void>;
+  /** The `device` that `useBackend` reported, for the summary. */
+  readonly device?: string;
+  /** Any JSON to keep in `run.json`, such as where the model and the data came from. */
+  readonly origin?: Readonly<Record<string, unknown>>;
+};
+
+/** What {@link train} returns and writes to `summary.json`. */
+export type Summary = {
+  version: number;
+  /** `interrupted` if the signal stopped it; it can then be resumed. */
+  status: 'finished' | 'interrupted';
+  algorithm: string;
+  backend: string;
+  device: string | null;
+  /** Steps finished, and among them those in which every group tied. */
+  steps: number;
+  tiedSteps: number;
+  sampledTokens: number;
+  /** Time spent in steps, without loading and evaluation. */
+  seconds: number;
+  /** Held-out accuracy, from 0 to 1, and the full results. Null where it was not measured. */
+  eval: {
+    before: number | null;
+    after: number | null;
+    details: { before: Evaluation | null; after: Evaluation | null };
+  };
+};
+
+const given = z.custom((value) => value !== undefined, 'It is required');
+const optionsSchema = settingsSchema.extend({
+  policy: given,
+  algorithm: given,
+  data: given,
+  evalData: given.optional(),
+  rewards: given,
+  out: z.string().min(1),
+  resume: z.boolean().optional(),
+  signal: z.instanceof(AbortSignal).optional(),
+  onEvent: z.function().optional(),
+  initialize: z.function().optional(),
+  device: z.string().optional(),
+  origin: z.record(z.string(), z.unknown()).optional(),
+});
+
+/** Stands for the examples in `run.json`. The same rows give the same value in any file format. */
+function fingerprint(examples: readonly Example[] = []): string {
+  const hash = createHash('sha256');
+  for (const example of examples) hash.update(JSON.stringify(example));
+  return `${examples.length} examples with the hash ${hash.digest('hex').slice(0, 12)}`;
+}
+
+function summarize(options: TrainOptions, progress: Progress, after?: Evaluation | null): Summary {
+  const { step, tiedSteps, sampledTokens, seconds, before } = progress;
+  return {
+    version: runVersion,
+    status: after === undefined ? 'interrupted' : 'finished',
+    algorithm: options.algorithm.name,
+    backend: tf.getBackend(),
+    device: options.device ?? null,
+    steps: step,
+    tiedSteps,
+    sampledTokens,
+    seconds,
+    eval: {
+      before: before?.accuracy ?? null,
+      after: after?.accuracy ?? null,
+      details: { before, after: after ?? null },
+    },
+  };
+}
+
+/** The run from its start or its newest checkpoint to its end, in a folder that is already ours. */
+async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promise<Summary> {
+  const { policy, algorithm, settings } = job;
+  const { out, signal, onEvent: emit = (): void => undefined } = options;
+  const test = async (when: 'before' | 'after'): Promise<Evaluation | null> => {
+    if (!heldOut) return null;
+    emit({ type: 'evaluating', when });
+    const evaluation = await evaluateProblems(
+      job,
+      heldOut,
+      { ...settings, temperature: 0 },
+      signal,
+    );
+    emit({ type: 'evaluated', when, evaluation });
+    return evaluation;
+  };
+
+  const restored = await restoreCheckpoint(out, policy, algorithm);
+  const counters = { step: 0, position: 0, sampledTokens: 0, tiedSteps: 0, seconds: 0 };
+  let progress = restored ?? { ...counters, before: null, state: {} };
+  if (progress.step > settings.steps) {
+    throw new PoloptError(
+      'INVALID_OPTION',
+      `${out} is already at step ${progress.step}, so --steps must be at least that, not ${settings.steps}.`,
+    );
+  }
+  await rm(join(out, 'summary.json'), { force: true });
+  try {
+    if (!restored) {
+      await options.initialize?.();
+      progress = { ...progress, before: await test('before') };
+      await saveCheckpoint(out, policy, progress);
+    }
+    progress = await runSteps(job, progress, { out, signal, emit });
+    if (progress.step < settings.steps) return summarize(options, progress);
+    const exportModel = policy.exportModel?.bind(policy);
+    if (exportModel) await writeFolder(join(out, 'model'), exportModel);
+    return summarize(options, progress, await test('after'));
+  } catch (error) {
+    if (signal?.aborted && error === signal.reason) return summarize(options, progress);
+    throw error;
+  }
+}
+
+/**
+ * Trains a policy by reinforcement learning: at each step it samples a group of responses for each of
+ * several prompts, scores them, and updates the policy with the algorithm's loss.
+ *
+ * `out` gets `metrics.jsonl`, `completions.jsonl`, `summary.json`, checkpoints and the trained model.
+ * A run that is stopped in any way continues with `resume`, exactly as it would have gone on.
+ */
+export async function train(options: TrainOptions): Promise<Summary> {
+  const settings = z.object(settingsSchema.shape).parse(parse('train', optionsSchema, options));
+  const { policy, algorithm, data, evalData, out, origin, resume = false } = options;
+  const { steps: recipe } = describe(algorithm);
+  checkSupported(algorithm, policy);
+  const judged = { policy, rewards: nameRewards(options.rewards) };
+  const problems = toProblems('The training data', data, judged, settings.maxNewTokens);
+  const heldOut =
+    evalData && toProblems('The held-out data', evalData, judged, settings.maxNewTokens);
+  const job = { ...judged, algorithm, settings, problemAt: orderProblems(problems, settings.seed) };
+
+  await mkdir(out, { recursive: true });
+  const unlock = await lockFolder(out);
+  try {
+    await checkFree(out, resume);
+    const identity = {
+      policy: policy.description,
+      algorithm: recipe.map(({ name, options }) => ({ name, ...options })),
+      rewards: judged.rewards.map(({ name, weight }) => ({ name, weight })),
+      data: fingerprint(data),
+      evalData: fingerprint(evalData),
+    };
+    await claimRecord(out, { settings, identity, origin });
+    const summary = await run(job, options, heldOut);
+    await writeJson(join(out, 'summary.json'), summary);
+    return summary;
+  } finally {
+    unlock();
+  }
+}
