@@ -1,5 +1,5 @@
 /** Fixtures and helpers for this package's tests. `peers/make_fixtures.py` writes the fixtures. */
-import { type Batch, defineRecipe, defineStep, type Sequences } from '@polopt/core';
+import { type Batch, defineRecipe, defineStep, type Policy, type Sequences } from '@polopt/core';
 import * as tf from '@tensorflow/tfjs';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,6 +13,7 @@ import { hiddenStates, outputWeights } from '../src/model/decoder.js';
 import { DecoderPolicy } from '../src/policy.js';
 import { valuesOf } from '../src/tensors.js';
 
+export type Tuning = 'full' | 'lora';
 export type Row = { prompt: readonly number[]; response: readonly number[] };
 
 export const fixture = (...path: string[]) => join(import.meta.dirname, '../fixtures', ...path);
@@ -31,7 +32,7 @@ export const update = {
 } as const;
 
 /** What PyTorch computed, with the fixture's adapter or without. */
-export async function recorded(name: string, tuning: 'full' | 'lora'): Promise<LazyTensors> {
+export async function recorded(name: string, tuning: Tuning): Promise<LazyTensors> {
   const all = [...(await openSafetensors(fixture(name, 'expected.safetensors')))];
   const own = all.filter(([key]) => key.startsWith(`${tuning}.`));
   return new Map(own.map(([key, tensor]) => [key.slice(tuning.length + 1), tensor]));
@@ -45,7 +46,7 @@ export async function load(model: string, options?: LoadPolicyOptions) {
   return policy;
 }
 
-export const loadFixture = (name: string, tuning: 'full' | 'lora') =>
+export const loadFixture = (name: string, tuning: Tuning) =>
   load(fixture(name), tuning === 'full' ? { lora: false } : { adapter: fixture(name, 'adapter') });
 
 /** An empty folder, or a copy of one, that is removed when the test ends. */
@@ -93,7 +94,7 @@ export const likelihood = defineRecipe('likelihood', [
 
 /** Each row's scores, without padding. */
 export async function scoresOf(
-  policy: DecoderPolicy,
+  policy: Policy,
   batch: readonly Row[],
   settings: { temperature: number; reference?: boolean } = { temperature },
 ) {
@@ -128,7 +129,7 @@ export function expectWithin(
 }
 
 /** One update on the likelihood of some rows. */
-export async function trainOnce(policy: DecoderPolicy, batch = batchOf(rows)) {
+export async function trainOnce(policy: Policy, batch = batchOf(rows)) {
   const { loss } = await policy.accumulate(likelihood, [batch], { temperature });
   return { loss: loss!, ...(await policy.step(update)) };
 }

@@ -94,12 +94,9 @@ function readGpt2(path: string, raw: Config): Architecture {
 }
 
 function readRope(path: string, config: z.output<typeof llamaFamily>): Rope {
-  const rope: Config = {
-    rope_theta: config.rope_theta ?? 10_000,
-    ...config.rope_parameters,
-    ...config.rope_scaling,
-  };
-  const rope_type = rope.rope_type ?? rope.type;
+  const { rope_theta, rope_parameters, rope_scaling } = config;
+  const rope: Config = { rope_theta: rope_theta ?? 10_000, ...rope_parameters, ...rope_scaling };
+  const rope_type = rope_scaling?.rope_type ?? rope_scaling?.type ?? rope.rope_type ?? rope.type;
   allowOnly(
     path,
     { ...rope, rope_type },

@@ -38,6 +38,9 @@ const hubName = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 const gitHash = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
 const listingTimeoutMs = 10_000;
 
+const showSize = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Math.round(bytes / 1e6)} MB`;
+
 const readIfThere = (path: string): Promise<string> =>
   readFile(path, 'utf8').then(
     (text) => text.trim(),
@@ -97,9 +100,9 @@ async function downloadBlob(
 
 async function downloadSnapshot(name: string, storage: string, report: Report): Promise<string> {
   const access = await hubAccess();
-  const prompt: typeof fetch = (url, init) =>
+  const impatient: typeof fetch = (url, init) =>
     fetch(url, { ...init, signal: AbortSignal.timeout(listingTimeoutMs) });
-  const listing = { ...access, fetch: prompt };
+  const listing = { ...access, fetch: impatient };
   const info = await modelInfo({ ...listing, name, revision: 'main', additionalFields: ['sha'] });
   const revision = gitHash.parse(info.sha);
   const listed = new Map<string, ListFileEntry>();
@@ -117,7 +120,7 @@ async function downloadSnapshot(name: string, storage: string, report: Report): 
     const etag = gitHash.parse(file.lfs?.oid ?? file.oid);
     const blob = join(storage, 'blobs', etag);
     if (!existsSync(blob)) {
-      report(`Downloading ${name}/${path} (${(file.size / 1e6).toFixed(1)} MB)`);
+      report(`Downloading ${name}/${path} (${showSize(file.size)})`);
       const url = `${access.hubUrl}/${name}/resolve/${revision}/${path}`;
       const downloadInfo = { url, etag, size: file.size };
       const source = await downloadFile({ ...access, repo: name, path, downloadInfo });

@@ -1,52 +1,28 @@
-import type { Completion, SampleRequest } from '@polopt/core';
-import { expectNoLeak, expectRefusal } from '@polopt/core/testing';
+import { expectRefusal } from '@polopt/core/testing';
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
 
 import {
+  asRows,
+  expectCacheToMatchFullPass,
+  loadTerse,
+  manyEnds,
+  requests,
+  settings,
+} from '../testing/agreement.js';
+import {
   checkpoints,
-  editJson,
   expectWithin,
-  fixture,
-  load,
   loadFixture,
   recorded,
   rows,
   scoresOf,
-  scratch,
-  temperature,
 } from '../testing/index.js';
 import { range } from './lists.js';
 
-const requests = rows.flatMap(({ prompt }, i) =>
-  range(2).map((j) => ({ prompt, seed: 2 * i + j })),
+test.each(checkpoints)('%s: cached decoding equals the full pass, while rows finish', (name) =>
+  expectCacheToMatchFullPass(name),
 );
-const settings = { maxNewTokens: 6, temperature };
-const manyEnds = range(68).filter((id) => id % 5 === 2);
-
-/** A fixture in which a fifth of all ids end a response, so that rows finish at different times. */
-function loadTerse(name: string) {
-  const folder = scratch(fixture(name));
-  editJson(folder, 'generation_config.json', { eos_token_id: manyEnds });
-  return load(folder, { adapter: fixture(name, 'adapter') });
-}
-
-const asRows = (asked: SampleRequest[], completions: Completion[]) =>
-  completions.map(({ tokens }, i) => ({ prompt: asked[i]!.prompt, response: tokens }));
-
-describe.each(checkpoints)('%s', (name) => {
-  test('cached decoding equals the full pass, while rows finish and leave', async () => {
-    const policy = await loadTerse(name);
-    let completions: Completion[] = [];
-    await expectNoLeak(async () => void (completions = await policy.sample(requests, settings)));
-    expect(new Set(completions.map(({ tokens }) => tokens.length)).size).toBeGreaterThan(2);
-
-    const full = await scoresOf(policy, asRows(requests, completions));
-    const sampled = (field: 'logProbs' | 'entropies') => completions.flatMap((c) => c[field]!);
-    expectWithin(sampled('logProbs'), full.logProbs.flat(), 1e-4);
-    expectWithin(sampled('entropies'), full.entropies.flat(), 1e-4);
-  });
-});
 
 test.each(['gpt2', 'qwen3'])('%s: a row does not depend on its batch mates', async (name) => {
   const policy = await loadTerse(name);
@@ -115,4 +91,16 @@ test('diverged weights are an error, not random text', async () => {
   const gain = policy.model().weights.get('finalNorm.weight') as tf.Variable;
   tf.tidy(() => gain.assign(tf.fill(gain.shape, NaN)));
   await expectRefusal(() => policy.sample(requests, settings), 'NON_FINITE', 'learning rate');
+});
+
+test('other work gets its turn between tokens', async () => {
+  const policy = await loadFixture('llama', 'full');
+  let turns = 0;
+  let next = setImmediate(function count() {
+    turns++;
+    next = setImmediate(count);
+  });
+  const [only] = await policy.sample([requests[0]!], settings);
+  clearImmediate(next);
+  expect(turns).toBeGreaterThanOrEqual(only!.tokens.length);
 });

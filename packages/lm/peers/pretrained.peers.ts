@@ -1,0 +1,38 @@
+/** Real models from the hub, against what `record_pretrained.py` recorded. */
+import { expect, test } from 'vitest';
+
+import { expectWithin, fixture, load, logitsOf, readJson } from '../testing/index.js';
+import type { Prompt } from '@polopt/core';
+
+type Recording = {
+  name: string;
+  /** The logits and the greedy response are those of the first. */
+  prompts: [{ prompt: Prompt; ids: number[] }];
+  stride: number;
+  logits: number[];
+  maxNewTokens: number;
+  greedy: number[];
+  text: string;
+};
+
+test.for(readJson(fixture('pretrained.json')) as Recording[])(
+  '$name agrees with transformers',
+  async ({ name, prompts, stride, logits, maxNewTokens, greedy, text }, { annotate }) => {
+    const policy = await load(name);
+    for (const { prompt, ids } of prompts) expect(policy.encode(prompt)).toEqual(ids);
+
+    const [{ ids }] = prompts;
+    const { vocabularySize } = policy.model().architecture;
+    const ours = (await logitsOf(policy, ids)).filter(
+      (_, i) => (i % vocabularySize) % stride === 0,
+    );
+    await annotate(`largest error: ${expectWithin(ours, logits, 1e-3)}`);
+
+    const [only] = await policy.sample([{ prompt: ids, seed: 0 }], {
+      maxNewTokens,
+      temperature: 0,
+    });
+    expect(only?.tokens).toEqual(greedy);
+    expect(policy.decode(greedy)).toBe(text);
+  },
+);

@@ -1,0 +1,54 @@
+import { expectRefusal } from '@polopt/core/testing';
+import { expect, onTestFinished, test } from 'vitest';
+
+import { batchOf, load, logitsOf, scratch, trainOnce } from '../testing/index.js';
+import { createPolicy } from './create.js';
+
+const options = { vocabulary: 'abc =1'.split(''), layers: 2, width: 16, heads: 2, maxLength: 16 };
+
+function create(seed: number) {
+  const policy = createPolicy({ ...options, seed });
+  onTestFinished(() => policy.dispose());
+  return policy;
+}
+
+test('ids are places in the vocabulary, and the end id follows them', () => {
+  const policy = create(0);
+  expect(policy.encode('ca =1')).toEqual([2, 0, 3, 4, 5]);
+  expect(policy.endTokens).toEqual([6]);
+  expect(policy.decode([2, 0, 3, 4, 5, 6])).toBe('ca =1');
+});
+
+test('the seed decides the weights', async () => {
+  const [a, again, b] = await Promise.all([1, 1, 2].map((seed) => logitsOf(create(seed), [0, 1])));
+  expect(again).toEqual(a);
+  expect(b).not.toEqual(a);
+});
+
+test('it learns to reverse two letters, and so does its export', async () => {
+  const policy = create(0);
+  const words = ['ab', 'ba', 'ac', 'ca', 'bc', 'cb'];
+  const reversed = words.map((word) => word.charAt(1) + word.charAt(0));
+  const rows = words.map((word, i) => ({
+    prompt: policy.encode(`${word}=`),
+    response: [...policy.encode(reversed[i]!), 6],
+  }));
+  const batch = batchOf(rows);
+  for (let step = 0; step < 60; step++) await trainOnce(policy, batch);
+
+  const folder = scratch();
+  await policy.exportModel(folder);
+  for (const each of [policy, await load(folder)]) {
+    const requests = words.map((word) => ({ prompt: each.encode(`${word}=`), seed: 0 }));
+    const completions = await each.sample(requests, { maxNewTokens: 5, temperature: 0 });
+    expect(completions.map(({ tokens }) => each.decode(tokens))).toEqual(reversed);
+  }
+});
+
+test.each([
+  [{ vocabulary: ['ab'] }, 'INVALID_OPTION', 'one character'],
+  [{ vocabulary: ['a', 'a'] }, 'INVALID_OPTION', 'twice'],
+  [{ heads: 3 }, 'INVALID_MODEL', '3 heads'],
+] as const)('refuses %j', (change, code, message) =>
+  expectRefusal(() => createPolicy({ ...options, ...change }), code, message),
+);
