@@ -31,12 +31,11 @@ const plugins: Record<string, (options: never) => Plugin<string, string>> = {
 
 const example = 'grpo+tokenMean, or [{"grpo":{"beta":0}},"tokenMean"]';
 
+const expected = `Expected a name, or one name with its options, as in ${example}`;
+const named = z.record(z.string(), z.unknown());
 const part = z.union(
-  [
-    z.string(),
-    z.record(z.string(), z.unknown()).refine((named) => Object.keys(named).length === 1),
-  ],
-  `Expected a name, or one name with its options, as in ${example}`,
+  [z.string(), named.refine((one) => Object.keys(one).length === 1, expected)],
+  expected,
 );
 
 /** A recipe as text, or as the JSON that a config file holds. */

@@ -64,7 +64,7 @@ export const outcome = async (algorithm: AnyAlgorithm, given: Case, width = Infi
       const rows: number[][] = await (result.gradients as any)[name].array();
       numbers.push(...order.flatMap((i) => rows[i]!.slice(0, width)));
     }
-    tf.dispose(result as any);
+    tf.dispose(result);
     return numbers;
   })) ?? [];
 
@@ -185,7 +185,7 @@ export function testLaws(algorithms: fc.Arbitrary<AnyAlgorithm>) {
     expectNoLeak(async () => {
       const rollouts = rolloutsOf(given);
       const { batches } = await prepare(algorithm, rollouts, await warmState(algorithm));
-      for (const batch of batches as any[]) {
+      for (const batch of batches) {
         const outputs: any = mapValues(given.outputs, () => tf.clone(batch.oldLogProbs));
         tf.dispose([loss(algorithm, batch, outputs), lossAndGradient(algorithm, batch, outputs)]);
         await expectClose(outputs.logProbs, batch.oldLogProbs, 0);

@@ -53,8 +53,8 @@ export function clippedLoss(
     // The minimum caps the ratio from above for a good token and from below for a bad one.
     const { held, isHeld, ...clips } = withoutGradient(() => {
       const [isGood, isBad] = [tf.greater(advantages, 0), tf.less(advantages, 0)];
-      const floor = tf.where(isBad, 1 - clipLow, 0);
-      const ceiling = tf.where(isBad, dualClip, 1 + clipHigh);
+      const floor = tf.where<tf.Tensor>(isBad, 1 - clipLow, 0);
+      const ceiling = tf.where<tf.Tensor>(isBad, dualClip, 1 + clipHigh);
       const [isBelow, isAbove] = [tf.less(ratio, floor), tf.greater(ratio, ceiling)];
       return {
         held: tf.where(isBelow, floor, ceiling),
