@@ -22,6 +22,7 @@ import type { Architecture } from './model/architecture.js';
 import { KeyValueCache } from './model/cache.js';
 import { hiddenStates, type Model, outputWeights } from './model/decoder.js';
 import type { Tier } from './model/packing.js';
+import { timesTransposed } from './tensors.js';
 
 /** A completion in the making. */
 type Draft = SampleRequest & {
@@ -83,7 +84,7 @@ class Wave {
       tier.map((row) => ({ cached: row.cached + row.tokens.length, tokens: [] }));
     [this.prefix, this.prompts] = [asCached(this.prefix), asCached(this.prompts)];
     const hidden = tf.slice(all, at(all.shape, 0) - this.open.length);
-    return tf.matMul(hidden, outputWeights(this.model), false, true);
+    return timesTransposed(hidden, outputWeights(this.model));
   }
 
   /** Closed drafts leave the matrix products at once, and the cache when that frees a quarter of it. */

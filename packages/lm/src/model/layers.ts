@@ -1,6 +1,7 @@
 /** The layers that treat each token on its own. */
 import * as tf from '@tensorflow/tfjs';
 
+import { timesTransposed, transposedTimes } from '../tensors.js';
 import type { Layer, Pullback } from './layer.js';
 
 /** `x·weight + bias + scale·x·down·up`. See `lora.ts` for the adapter's layout. */
@@ -15,9 +16,9 @@ export function projection(parameters: {
     const input = weight instanceof tf.Variable ? trace.save(x) : x;
     const y = tf.matMul(x, weight);
     const pullback: Pullback = (dy, gradients) => {
-      gradients.set(weight, () => tf.matMul(input, dy, true));
+      gradients.set(weight, () => transposedTimes(input, dy));
       gradients.set(bias, () => tf.sum(dy, 0));
-      return tf.matMul(dy, weight, false, true);
+      return timesTransposed(dy, weight);
     };
     return [bias ? tf.add(y, bias) : y, pullback];
   };
@@ -29,13 +30,13 @@ export function projection(parameters: {
     const input = trace.save(x);
     const narrow = trace.save(tf.mul(tf.matMul(x, down), scale));
     const pullback: Pullback = (dy, gradients) => {
-      const dNarrow = tf.mul(tf.matMul(dy, up, false, true), scale);
-      gradients.set(down, () => tf.matMul(input, dNarrow, true));
+      const dNarrow = tf.mul(timesTransposed(dy, up), scale);
+      gradients.set(down, () => transposedTimes(input, dNarrow));
       gradients.set(up, () => {
-        const dense = tf.matMul(narrow, dy, true);
+        const dense = transposedTimes(narrow, dy);
         return mask ? tf.mul(dense, mask) : dense;
       });
-      return tf.add(throughWeight(dy, gradients), tf.matMul(dNarrow, down, false, true));
+      return tf.add(throughWeight(dy, gradients), timesTransposed(dNarrow, down));
     };
     return [tf.add(y, tf.matMul(narrow, up)), pullback];
   };
