@@ -44,6 +44,12 @@ export type GradientOptions = {
   readonly variables?: readonly tf.Variable[];
 };
 
+/**
+ * Gradients by variable name. They are plain tensors, typed as variables only because that is what
+ * tfjs declares for the `applyGradients` of Adam.
+ */
+export type Grads = Record<string, tf.Variable>;
+
 const gradsMonoid = /* @__PURE__ */ recordMonoid<tf.Tensor>((a, b) => tf.add(a, b));
 const bucketsMonoid = /* @__PURE__ */ recordMonoid(gradsMonoid.concat);
 
@@ -97,7 +103,7 @@ export function gradients<
   microBatches: Iterable<Micro>,
   model: (micro: Micro) => ModelOutputs<NoInfer<Outputs>>,
   options: GradientOptions = {},
-): Loss & { grads: tf.NamedTensorMap } {
+): Loss & { grads: Grads } {
   checkAlgorithm('gradients', algorithm);
   if (!(Symbol.iterator in Object(microBatches))) {
     throw new PoloptError(
@@ -137,6 +143,7 @@ export function gradients<
       );
     }
     const { terms, metrics } = running;
-    return { grads, value: total(terms), terms, metrics };
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- see Grads
+    return { grads: grads as Grads, value: total(terms), terms, metrics };
   });
 }

@@ -31,7 +31,7 @@ export { pipe } from 'fp-ts/lib/function.js';
 export { type Algorithm, describe, type Description, type StepDescription } from './algorithm.js';
 export type { Batch, BatchKind, Layout, Rollouts, Supplied } from './batch.js';
 export { concatRollouts } from './concat.js';
-export { type GradientOptions, gradients, lossAndGradient } from './gradients.js';
+export { type GradientOptions, gradients, type Grads, lossAndGradient } from './gradients.js';
 export { type Loss, loss, type LossBatch, type ModelOutputs } from './loss.js';
 export {
   maxOver,

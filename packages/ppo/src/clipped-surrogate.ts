@@ -57,11 +57,11 @@ export function clippedLoss(
       const ceiling = tf.where<tf.Tensor>(isBad, dualClip, 1 + clipHigh);
       const [isBelow, isAbove] = [tf.less(ratio, floor), tf.greater(ratio, ceiling)];
       return {
-        held: tf.where(isBelow, floor, ceiling),
-        isHeld: tf.logicalOr(isBelow, isAbove),
+        held: tf.where<tf.Tensor>(isBelow, floor, ceiling),
+        isHeld: tf.logicalOr<tf.Tensor>(isBelow, isAbove),
         clippedLow: isBelow,
-        clippedHigh: tf.logicalAnd(isAbove, isGood),
-        clippedDual: tf.logicalAnd(isAbove, isBad),
+        clippedHigh: tf.logicalAnd<tf.Tensor>(isAbove, isGood),
+        clippedDual: tf.logicalAnd<tf.Tensor>(isAbove, isBad),
       };
     });
     return { loss: tf.neg(tf.mul(tf.where(isHeld, held, ratio), advantages)), ...clips };

@@ -34,5 +34,9 @@ export const reduceGroupsOnWebGpu: tf.KernelFunc = ({ inputs, attrs, backend }) 
         setOutputAtIndex(index, total);
       }`,
   };
-  return (backend as WebGPUBackend).runWebGPUProgram(program, [values, groupIds], 'float32');
+  return (backend as Pick<WebGPUBackend, 'runWebGPUProgram'>).runWebGPUProgram(
+    program,
+    [values, groupIds],
+    'float32',
+  );
 };
