@@ -5,7 +5,7 @@ const beta = z.number().min(0).lt(1);
 
 /** The numbers that shape a run. One schema gives the check, the type, the default and the help. */
 export const settingsSchema = z.strictObject({
-  steps: count.default(60).describe('rollout batches to train on'),
+  steps: count.default(50).describe('rollout batches to train on'),
   promptsPerStep: count.default(8).describe('prompts in a rollout batch'),
   groupSize: z
     .int()
@@ -30,7 +30,7 @@ export const settingsSchema = z.strictObject({
 
   epochs: count.default(1).describe('passes over each rollout batch'),
   miniBatchSize: count.optional().describe('responses per update (default: the whole batch)'),
-  microBatchTokens: count.default(1024).describe('most tokens in one backward pass'),
+  microBatchTokens: count.default(4096).describe('most tokens in one backward pass'),
 
   rewardTimeout: z
     .number()

@@ -38,7 +38,6 @@ export function embeddedJob(seed: number, log: (line: string) => void): Job {
     promptsPerStep: 16,
     maxNewTokens,
     learningRate: 1e-3,
-    microBatchTokens: 4096,
     checkpointEvery: 25,
   };
 }
