@@ -36,9 +36,10 @@ const unique = (names: readonly string[]): readonly string[] => Object.freeze([.
 /** An algorithm of exactly these steps. */
 export function assemble<Needs extends string, Outputs extends string>(
   name: string,
-  steps: readonly Step[],
+  given: readonly Step[],
   defaults: readonly string[],
 ): Algorithm<Needs, Outputs> {
+  const steps = given.map((step) => step.adapt?.(given).step ?? step);
   const provided = steps.flatMap((step) => [
     ...(step.provides ?? []),
     ...(step.estimate ? ['advantages'] : []),

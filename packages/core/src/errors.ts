@@ -1,4 +1,4 @@
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 
 /**
  * The stable part of a {@link PoloptError}. Messages may be reworded; codes are not.
@@ -44,8 +44,9 @@ export const messageOf = (error: unknown): string =>
 /** A sentence that offers the known name nearest to a wrong one, or lists them all. */
 export function suggest(wrong: string, known: readonly string[]): string {
   if (known.length === 0) return 'There are none to choose from.';
-  const nearest = closest(wrong, known);
-  return distance(wrong.toLowerCase(), nearest.toLowerCase()) <= Math.ceil(nearest.length / 3)
-    ? `Did you mean "${nearest}"?`
-    : `Choose from: ${known.join(', ')}.`;
+  const edits = (name: string): number => distance(wrong.toLowerCase(), name.toLowerCase());
+  const [nearest] = known
+    .filter((name) => edits(name) <= Math.ceil(name.length / 3))
+    .sort((a, b) => edits(a) - edits(b));
+  return nearest === undefined ? `Choose from: ${known.join(', ')}.` : `Did you mean "${nearest}"?`;
 }

@@ -22,6 +22,10 @@ const knownAxes: Readonly<Record<string, string>> = {
   tokenRewards: 'B T',
   advantages: 'B T',
   returns: 'B T',
+  refKl: 'B T',
+  greedyRewards: 'B',
+  rewardComponents: 'B K',
+  rewardWeights: 'B K',
 };
 
 /** The sizes that the mask sets. */

@@ -6,7 +6,10 @@ export {
   tokenLogProbs,
   type TokenScores,
 } from './log-probs.js';
+export { exactKl, type ExactKlInput } from './exact-kl.js';
 export { groupMax, groupSum } from './ops/groups.js';
+export { rowMean } from './ops/rows.js';
+export { reverseScan } from './ops/scan.js';
 export {
   cumulativeSum,
   divideOrZero,
@@ -28,6 +31,7 @@ export type {
 } from './policy.js';
 export { sampleTokens, type SamplingOptions } from './sampling.js';
 export { pipe } from 'fp-ts/lib/function.js';
+export { type AdviceContext, advise, type Setup } from './advice.js';
 export { type Algorithm, describe, type Description, type StepDescription } from './algorithm.js';
 export type { Batch, BatchKind, Layout, Rollouts, Supplied } from './batch.js';
 export { concatRollouts } from './concat.js';

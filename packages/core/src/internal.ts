@@ -1,10 +1,32 @@
 /** Helpers that the workspace's packages share. They are no part of the public API. */
+export { idleOnPolicy } from './advice.js';
+export { takeRows } from './batch.js';
 export { checkAlike, checkShapes, checkTensor, sizeOf } from './checks.js';
 export { messageOf, suggest } from './errors.js';
-export { centerGroups, type GroupOperation, portableReduceGroups } from './ops/groups.js';
+export { chunkedExactKl, type Head } from './exact-kl.js';
+export { readScalar } from './metrics.js';
+export {
+  centerGroups,
+  type GroupOperation,
+  groupVaries,
+  isScored,
+  portableReduceGroups,
+  varianceOf,
+} from './ops/groups.js';
 export { kernelNames } from './ops/kernels.js';
+export {
+  centerTokens,
+  lowest,
+  overTokens,
+  rowLengths,
+  rowMax,
+  rowSum,
+  tokensAfter,
+} from './ops/rows.js';
+export { portableReverseScan, shiftLeft } from './ops/scan.js';
 export { chunksOf, expm1MinusX, toBool, toFloat } from './ops/safe.js';
 export { portableScoreTokens, type Scores, scoreTokens } from './ops/score-tokens.js';
 export { isRecording, withGradient, withTape } from './ops/tape.js';
 export { parse, show } from './options.js';
 export { deriveSeed, permutation, uniformStream } from './random.js';
+export { limited } from './ratio.js';

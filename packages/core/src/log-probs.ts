@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 
 import { checkShapes, checkTensor, sizeOf } from './checks.js';
+import { cooled, logitsOf, scaleRows, throughHead } from './ops/head.js';
 import { chunksOf, toFloat, zeroMasked } from './ops/safe.js';
 import { entropyGradient, scoreTokens } from './ops/score-tokens.js';
 import { isRecording, withGradient, withoutGradient } from './ops/tape.js';
@@ -56,12 +57,6 @@ function scorePositions(
   return { logProbs: restore(tf.where(known, logProbs, NaN)), entropies: restore(entropies) };
 }
 
-const cooled = (x: tf.Tensor, temperature: number): tf.Tensor =>
-  temperature === 1 ? x : tf.div(x, temperature);
-
-const scaleRows = (matrix: tf.Tensor, scales: tf.Tensor): tf.Tensor =>
-  tf.mul(matrix, tf.expandDims(scales, 1));
-
 /**
  * The log-prob of each token under `softmax(logits / temperature)`, and that distribution's entropy.
  *
@@ -95,13 +90,6 @@ export function tokenLogProbs(input: ScoredTokens & { readonly logits: tf.Tensor
   );
 }
 
-/** The gradient of one score per row by that row's logits. */
-type LogitGradient = (logits: tf.Tensor, ids: tf.Tensor) => tf.Tensor;
-
-const ofLogProbs: LogitGradient = (logits, ids) => tf.neg(scoreTokens(logits, ids, false)[2]);
-const ofEntropies: LogitGradient = (logits, ids) =>
-  entropyGradient(logits, scoreTokens(logits, ids, true)[1]);
-
 function scoreInChunks(
   hidden: tf.Tensor,
   weights: tf.Tensor,
@@ -112,56 +100,32 @@ function scoreInChunks(
   const recording = isRecording();
   const parts = chunks.map((chunk) =>
     withoutGradient(() => {
-      const logits = tf.matMul(tf.slice(hidden, ...chunk), weights, false, true);
+      const logits = logitsOf(hidden, weights, chunk);
       const [logProbs, entropies, residual] = scoreTokens(logits, tf.slice(ids, ...chunk), true);
       // A log-prob depends on its own row alone, so its gradient there is only [N,H]. Taking it now
       // spares a frozen output matrix from ever rebuilding the logits.
-      return { logProbs, entropies, slopes: recording ? [tf.matMul(residual, weights)] : [] };
+      const slopes = recording ? [tf.neg(tf.matMul(residual, weights))] : [];
+      return { logProbs, entropies, slopes };
     }),
   );
   const logProbs = tf.concat(parts.map((part) => part.logProbs));
   const entropies = tf.concat(parts.map((part) => part.entropies));
   if (!recording) return { logProbs, entropies };
 
-  type Saved = readonly [hidden: tf.Tensor, weights: tf.Tensor, ids: tf.Tensor];
-  const saved: Saved = [hidden, weights, ids];
-  const rebuild = (of: LogitGradient, [h, w, tokens]: Saved, chunk: [number, number]): tf.Tensor =>
-    of(tf.matMul(tf.slice(h, ...chunk), w, false, true), tf.slice(tokens, ...chunk));
-  const throughWeights = (of: LogitGradient): tf.Tensor =>
-    withGradient(tf.zeros([ids.size]), {
-      input: weights,
-      saved,
-      gradient: (upstream, kept) =>
-        chunks.reduce<tf.Tensor>(
-          (total, chunk) =>
-            tf.tidy(() => {
-              const rows = scaleRows(tf.slice(kept[0], ...chunk), tf.slice(upstream, ...chunk));
-              const next = tf.add(total, tf.matMul(rebuild(of, kept, chunk), rows, true));
-              total.dispose();
-              return next;
-            }),
-          tf.scalar(0),
-        ),
-    });
-
-  const logProbsThroughHidden = withGradient(logProbs, {
-    input: hidden,
-    saved: [tf.concat(parts.flatMap((part) => part.slopes))],
-    gradient: (upstream, [slopes]) => scaleRows(slopes, tf.neg(upstream)),
-  });
-  const entropiesThroughHidden = withGradient(entropies, {
-    input: hidden,
-    saved,
-    gradient: (upstream, kept) => {
-      const slopes = chunks.map((chunk) =>
-        tf.tidy(() => tf.matMul(rebuild(ofEntropies, kept, chunk), kept[1])),
-      );
-      return scaleRows(tf.concat(slopes), upstream);
-    },
-  });
+  const head = { hidden, weights, chunks };
   return {
-    logProbs: tf.add(logProbsThroughHidden, throughWeights(ofLogProbs)),
-    entropies: tf.add(entropiesThroughHidden, throughWeights(ofEntropies)),
+    logProbs: throughHead(logProbs, {
+      ...head,
+      saved: [ids],
+      byLogits: (logits, chunk, [tokens]) =>
+        tf.neg(scoreTokens(logits, tf.slice(tokens, ...chunk), false)[2]),
+      byHidden: tf.concat(parts.flatMap((part) => part.slopes)),
+    }),
+    entropies: throughHead(entropies, {
+      ...head,
+      saved: [entropies],
+      byLogits: (logits, chunk, [all]) => entropyGradient(logits, tf.slice(all, ...chunk)),
+    }),
   };
 }
 

@@ -9,6 +9,8 @@ function keysAt(schema: z.core.$ZodType | undefined, path: readonly PropertyKey[
     schema instanceof z.ZodDefault ||
     schema instanceof z.ZodPrefault;
   if (isWrapper) return keysAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodArray) return keysAt(schema.element, path.slice(1));
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((each) => keysAt(each, path));
   if (!(schema instanceof z.ZodObject)) return [];
   const shape: Record<string, z.core.$ZodType> = schema.shape;
   const [first, ...rest] = path;
@@ -32,6 +34,10 @@ function explain(schema: z.ZodType, issue: z.core.$ZodIssue): string {
       .map((key) => `unknown option "${[...issue.path, key].join('.')}". ${suggest(key, known)}`)
       .join(' ');
   }
+  // Of "a number or false", the first choice says more than "Invalid input" does.
+  const first =
+    issue.code === 'invalid_union' && issue.message === 'Invalid input' && issue.errors[0]?.[0];
+  if (first) return explain(schema, { ...first, path: [...issue.path, ...first.path] });
   const place = issue.path.length > 0 ? `"${issue.path.join('.')}" is` : 'got';
   return `${place} ${show(issue.input)}. ${issue.message.replace(/\.$/, '')}.`;
 }

@@ -59,7 +59,7 @@ export type UpdateSettings = {
 export interface Policy {
   /** What identifies the model and how it is tuned. A run resumes only on an equal description. */
   readonly description: Readonly<Record<string, string | number | boolean>>;
-  /** The differentiable outputs that it can give a loss besides `logProbs`. */
+  /** What it can give a loss besides `logProbs`, such as `entropies`, `values`, `refKl`, `oldKl`. */
   readonly outputs: readonly string[];
   /** The most tokens that a prompt and its response may have together. */
   readonly maxLength: number;
@@ -74,12 +74,22 @@ export interface Policy {
   sample(requests: readonly SampleRequest[], settings: SampleSettings): Promise<Completion[]>;
   /**
    * `[B,T]` scores of the responses, 0 past each one's end, with no gradient. The caller owns them.
-   * With `reference`, the model as it was before training gives them.
+   * With `reference`, the model as it was before training gives them. `outputs` asks for more of
+   * {@link Policy.outputs} beside them.
    */
   score(
     sequences: Sequences,
-    settings: { readonly temperature: number; readonly reference?: boolean },
-  ): Promise<TokenScores>;
+    settings: {
+      readonly temperature: number;
+      readonly reference?: boolean;
+      readonly outputs?: readonly string[];
+    },
+  ): Promise<TokenScores & Partial<Record<string, tf.Tensor>>>;
+  /**
+   * Remembers the weights as those that sampled the next fresh batch. The output `oldKl` is measured
+   * from them, and on a replay from those of the call before. `save` keeps the newest.
+   */
+  snapshot?(): void;
   /**
    * Adds the gradient of the loss of one mini-batch, given in pieces, to what the next `step` applies.
    * Resolves to the loss's metrics, with its value as `loss`.

@@ -38,7 +38,10 @@ const storedTensor = z
   .strictObject({
     $tensor: z.enum(['float32', 'int32', 'bool']),
     shape: z.array(z.int().nonnegative()),
-    values: z.array(z.custom<number>((value) => typeof value === 'number')),
+    values: z.custom<number[]>(
+      (values) => Array.isArray(values) && values.every((value) => typeof value === 'number'),
+      'Expected a list of numbers',
+    ),
   })
   .refine(
     ({ shape, values }) => tf.util.sizeFromShape(shape) === values.length,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 
+import type { AdviceContext } from './advice.js';
 import { addStep, type Algorithm } from './algorithm.js';
 import { PoloptError } from './errors.js';
 import { parse } from './options.js';
@@ -43,6 +44,15 @@ export type StepTraits<
   readonly rejectedLeaveCount?: boolean;
   /** Whether micro-batches must keep groups whole. */
   readonly wholeGroups?: boolean;
+  /** Whether a trainer should sample more prompts, to make up for groups that it does not select. */
+  readonly refill?: boolean;
+  /** Says, for {@link advise}, why it can have no effect in a training loop and what to change. */
+  readonly advise?: (context: AdviceContext) => string | undefined;
+  /**
+   * For a step that depends on the others, as FIPO does on the surrogate's dual clip. Whenever the
+   * algorithm changes, the result takes the step's place. It must have the same name and needs.
+   */
+  readonly adapt?: (steps: readonly Step[]) => { readonly step: Step };
 };
 
 /** The argument of {@link defineStep}: traits, and a hook for each stage at which the step acts. */
@@ -61,10 +71,13 @@ export type StepDefinition<
   readonly measure?: (
     rollouts: NoInfer<RolloutFields & Tensors<Needs> & Partial<Tensors<Optional>>>,
   ) => Tensors<Measured>;
-} & NoInfer<
-    PrepareHooks<Tensors<Needs> & Partial<Tensors<Optional>>, Provides, State, Measured> &
-      LossHooks<Tensors<Needs | Provides> & Partial<Tensors<Optional>>, Tensors<Outputs>>
-  >;
+} & PrepareHooks<
+    NoInfer<Tensors<Needs> & Partial<Tensors<Optional>>>,
+    NoInfer<Provides>,
+    NoInfer<State>,
+    NoInfer<Measured>
+  > &
+  NoInfer<LossHooks<Tensors<Needs | Provides> & Partial<Tensors<Optional>>, Tensors<Outputs>>>;
 
 /** A step as an algorithm holds it. Make one with {@link defineStep}. */
 export type Step<Needs extends string = string, Outputs extends string = string> = StepTraits<
@@ -96,6 +109,9 @@ const definitionSchema = z.strictObject({
   state: z.strictObject({ schema: z.instanceof(z.ZodType), initial: z.unknown() }).optional(),
   rejectedLeaveCount: z.boolean().optional(),
   wholeGroups: z.boolean().optional(),
+  refill: z.boolean().optional(),
+  advise: hook,
+  adapt: hook,
   measure: hook,
   ...(Object.fromEntries(stages.map((stage) => [stage, hook])) as Record<Stage, typeof hook>),
 });

@@ -6,7 +6,9 @@ import { uniformStream } from '../src/random.js';
 
 /** Rollouts and a model's outputs as arrays, so that a test can reorder, pad or spoil them. */
 export type Case = {
-  rows: Record<'rewards' | 'groupIds' | 'rowIds' | 'truncated', number[]>;
+  rows: Record<'rewards' | 'groupIds' | 'rowIds' | 'truncated' | 'greedyRewards', number[]> & {
+    rewardComponents: number[][];
+  };
   mask: number[][];
   tokens: Record<string, number[][]>;
   outputs: Record<string, number[][]>;
@@ -32,6 +34,8 @@ export function makeCase(seed: number, rowCount = 7, width = 5): Case {
       groupIds: perRow(() => [40, 7, 19][Math.floor(next() * next() * 3)]!),
       rowIds: perRow((row) => row),
       truncated: perRow(() => (next() < 0.2 ? 1 : 0)),
+      greedyRewards: perRow((row) => (row % 3) / 2),
+      rewardComponents: perRow((row) => [row % 2, Math.fround(entropies[row]![0]! * 3)]),
     },
     mask: grid((row, t) => (t < lengths[row]! && (t === 0 || next() > 0.15) ? 1 : 0)),
     tokens: {
@@ -40,11 +44,15 @@ export function makeCase(seed: number, rowCount = 7, width = 5): Case {
       samplerLogProbs: near(oldLogProbs, 0.1),
       entropies,
       values,
+      refKl: grid(() => next() / 4),
+      returns: near(values, 0.5),
     },
     outputs: {
       logProbs: near(oldLogProbs, 0.5),
       values: near(values, 0.4),
       entropies: near(entropies, 0.1),
+      refKl: grid(() => next() / 4),
+      oldKl: grid(() => next() / 16),
     },
   };
 }

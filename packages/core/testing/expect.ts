@@ -3,7 +3,16 @@ import * as tf from '@tensorflow/tfjs';
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 
-import { type ErrorCode, PoloptError } from '../src/errors.js';
+import {
+  type Algorithm,
+  type ErrorCode,
+  lossAndGradient,
+  type Metric,
+  PoloptError,
+  prepare,
+  readMetrics,
+  type State,
+} from '../src/index.js';
 
 type Numbers = number | ArrayLike<number> | readonly Numbers[];
 
@@ -70,3 +79,63 @@ export const tensors = <Key extends string>(arrays: Record<Key, any>) =>
   Object.fromEntries(
     Object.entries(arrays).map(([key, values]) => [key, tf.tensor(values as number[])]),
   ) as Record<Key, tf.Tensor>;
+
+/** Rows of a vector with 0 at masked positions, where the peers leave whatever falls out. */
+export const underMask = (values: number[][], mask: number[][]) =>
+  values.map((row, i) => row.map((value, t) => (mask[i]![t] ? value : 0)));
+
+/** Passes if the loss, its gradient and the metrics that `names` maps to ours are a vector's. */
+export async function expectLoss(
+  algorithm: Algorithm<string, string>,
+  { inputs, expected }: Pick<Vector, 'inputs' | 'expected'>,
+  names: Record<string, string> = {},
+  scale = 1,
+) {
+  const given: any = tensors(inputs);
+  const result = lossAndGradient(algorithm, given, { logProbs: given.logProbs });
+  await expectClose(tf.mul(result.value, scale), expected.loss);
+  await expectClose(tf.mul(result.gradients.logProbs, scale), expected.grad);
+  await expectMetrics(result.metrics, expected.metrics, names);
+}
+
+/** Passes if each of a peer's metrics that `names` maps to one of ours has its value. */
+export async function expectMetrics(
+  metrics: Record<string, Metric | number>,
+  expected: Record<string, number>,
+  names: Record<string, string>,
+) {
+  const ours = await readMetrics(metrics);
+  for (const [theirs, name] of Object.entries(names)) {
+    await expectClose(ours[name] ?? NaN, expected[theirs] ?? NaN);
+  }
+}
+
+/** `prepare` on arrays, with its last batch. Base columns that are not given are 0, or 1 for the mask. */
+export async function prepared(algorithm: Algorithm<string, string>, arrays: any, state?: State) {
+  const { mask = arrays.rewards.map(() => [1]) } = arrays;
+  const defaults = {
+    mask,
+    rewards: mask.map(() => 0),
+    groupIds: mask.map(() => 0),
+    oldLogProbs: mask.map((row: number[]) => row.map(() => 0)),
+  };
+  const result = await prepare(algorithm, tensors({ ...defaults, ...arrays }) as any, state);
+  return { ...result, batch: result.batches.at(-1) };
+}
+
+/** Passes if `run` refuses each of `input`'s tensors with one axis too many, by name, and leaks nothing. */
+export async function expectChecksShapes(
+  run: (input: any) => unknown,
+  arrays: Record<string, any>,
+) {
+  const input = tensors(arrays);
+  await expectNoLeak(() => run(input));
+  for (const [field, tensor] of Object.entries(input)) {
+    const spoilt = { ...input, [field]: tf.expandDims(tensor, -1) };
+    await expectRefusal(
+      () => run(spoilt),
+      'INVALID_SHAPE',
+      new RegExp(`^\\w+: "${field}" must have shape`),
+    );
+  }
+}

@@ -34,39 +34,48 @@ async function warmState(algorithm: AnyAlgorithm) {
   return state;
 }
 
-/** Runs `use` on the case's fresh batch, if it has one, and the model's outputs for its rows. */
-async function withBatch<Result>(
+/** Runs `use` on the case's fresh batch and on its replay, where it has them, with the model's outputs. */
+async function withBatches<Result>(
   algorithm: AnyAlgorithm,
   given: Case,
   use: (batch: any, outputs: any) => Promise<Result>,
 ) {
-  const rollouts = rolloutsOf(given);
-  const { batches } = await prepare(algorithm, rollouts, await warmState(algorithm));
-  const batch: any = batches.find(({ kind }) => kind === 'fresh');
-  const outputs =
-    batch &&
-    tf.tidy(() => mapValues(given.outputs, (grid) => tf.gather(tf.tensor(grid), batch.rowIds)));
-  try {
-    return batch && (await use(batch, outputs));
-  } finally {
-    tf.dispose([rollouts, batches, outputs]);
+  const [rollouts, later] = [rolloutsOf(given), rolloutsOf(makeCase(4))];
+  const first = await prepare(algorithm, rollouts, await warmState(algorithm));
+  const schedules = algorithm.steps.some((step) => step.schedule);
+  const next = schedules ? (await prepare(algorithm, later, first.state)).batches : [];
+  const batches: any[] = [
+    ...first.batches.filter(({ kind }) => kind === 'fresh'),
+    ...next.filter(({ kind }) => kind === 'replay'),
+  ];
+  const results: Result[] = [];
+  for (const batch of batches) {
+    const outputs = tf.tidy(() =>
+      mapValues(given.outputs, (grid) => tf.gather(tf.tensor(grid), batch.rowIds)),
+    );
+    results.push(await use(batch, outputs));
+    tf.dispose(outputs);
   }
+  tf.dispose([rollouts, later, first.batches, next]);
+  return results;
 }
 
-/** The loss and its gradients, with rows sorted by id and cut to `width`. */
+async function numbersOf(algorithm: AnyAlgorithm, batch: any, outputs: any, width = Infinity) {
+  const result = lossAndGradient(algorithm, batch, outputs);
+  const ids: number[] = await batch.rowIds.array();
+  const order = ids.map((_, i) => i).sort((a, b) => ids[a]! - ids[b]!);
+  const numbers = [(await result.value.data())[0]!];
+  for (const name of Object.keys(result.gradients).sort()) {
+    const rows: number[][] = await (result.gradients as any)[name].array();
+    numbers.push(...order.flatMap((i) => rows[i]!.slice(0, width)));
+  }
+  tf.dispose(result);
+  return numbers;
+}
+
+/** The loss and its gradients on each batch, with rows sorted by id and cut to `width`. */
 export const outcome = async (algorithm: AnyAlgorithm, given: Case, width = Infinity) =>
-  (await withBatch(algorithm, given, async (batch, outputs) => {
-    const result = lossAndGradient(algorithm, batch, outputs);
-    const ids: number[] = await batch.rowIds.array();
-    const order = ids.map((_, i) => i).sort((a, b) => ids[a]! - ids[b]!);
-    const numbers = [(await result.value.data())[0]!];
-    for (const name of Object.keys(result.gradients).sort()) {
-      const rows: number[][] = await (result.gradients as any)[name].array();
-      numbers.push(...order.flatMap((i) => rows[i]!.slice(0, width)));
-    }
-    tf.dispose(result);
-    return numbers;
-  })) ?? [];
+  (await withBatches(algorithm, given, (...input) => numbersOf(algorithm, ...input, width))).flat();
 
 /** The algorithm with each weight and gate fixed at what it first returns. */
 function holdingConstants(algorithm: AnyAlgorithm, held: tf.Tensor[]): AnyAlgorithm {
@@ -116,8 +125,8 @@ async function checkFiniteDifferences(original: AnyAlgorithm, batch: any, output
 }
 
 async function checkSplit(algorithm: AnyAlgorithm, given: Case, size: number) {
-  const whole = await outcome(algorithm, given);
-  await withBatch(algorithm, given, async (batch) => {
+  await withBatches(algorithm, given, async (batch, outputs) => {
+    const whole = await numbersOf(algorithm, batch, outputs);
     const tables = tf.tidy(() => mapValues(given.outputs, (grid) => tf.variable(tf.tensor(grid))));
     const model = ({ rowIds }: any): any => mapValues(tables, (table) => gatherRows(table, rowIds));
     const split = tf.tidy(() => {
@@ -145,7 +154,7 @@ export function testLaws(algorithms: fc.Arbitrary<AnyAlgorithm>) {
     );
 
   law('finite differences agree with the gradient', (algorithm, given) =>
-    withBatch(algorithm, given, (batch, outputs) =>
+    withBatches(algorithm, given, (batch, outputs) =>
       checkFiniteDifferences(algorithm, batch, outputs),
     ),
   );
@@ -171,7 +180,9 @@ export function testLaws(algorithms: fc.Arbitrary<AnyAlgorithm>) {
   law('row order changes nothing', async (algorithm, given) => {
     const reversed = {
       ...mapGrids(given, (grid) => grid.toReversed()),
-      rows: mapValues(given.rows, (column) => column.toReversed()) as Case['rows'],
+      rows: mapValues<unknown[], unknown>(given.rows, (column) =>
+        column.toReversed(),
+      ) as unknown as Case['rows'],
       outputs: given.outputs,
     };
     await expectClose(await outcome(algorithm, reversed), await outcome(algorithm, given));

@@ -4,16 +4,20 @@ import * as tf from '@tensorflow/tfjs';
 import type { BackendName } from '../names.js';
 import { reduceGroupsOnHost } from './reduce-groups.js';
 import { reduceGroupsOnWebGpu } from './reduce-groups-webgpu.js';
+import { reverseScanOnHost } from './reverse-scan.js';
+import { reverseScanOnWebGpu } from './reverse-scan-webgpu.js';
 import { scoreTokensNatively } from './score-tokens-native.js';
 
 type Kernels = Partial<Record<keyof typeof kernelNames, tf.KernelFunc>>;
 
+const onHost: Kernels = { reduceGroups: reduceGroupsOnHost, reverseScan: reverseScanOnHost };
+
 /** Each backend's tuned kernels. Where one is missing, core runs its portable version. */
 const tunedKernels: Record<BackendName, Kernels> = {
-  tensorflow: { reduceGroups: reduceGroupsOnHost, scoreTokens: scoreTokensNatively },
-  webgpu: { reduceGroups: reduceGroupsOnWebGpu },
-  wasm: { reduceGroups: reduceGroupsOnHost },
-  cpu: { reduceGroups: reduceGroupsOnHost },
+  tensorflow: { ...onHost, scoreTokens: scoreTokensNatively },
+  webgpu: { reduceGroups: reduceGroupsOnWebGpu, reverseScan: reverseScanOnWebGpu },
+  wasm: onHost,
+  cpu: onHost,
 };
 
 /** Registers a backend's tuned kernels, leaving alone any that it already has. */

@@ -55,6 +55,10 @@ export const groupSum = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
 export const groupMax = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
   reduceGroups(values, groupIds, 'max');
 
+/** Where a reward is not NaN, which stands for unscored. */
+export const isScored = (rewards: tf.Tensor): tf.Tensor =>
+  withoutGradient(() => tf.logicalNot(tf.isNaN(toFloat(rewards))));
+
 /** What {@link centerGroups} returns, each `[B]`. */
 export type CenteredGroups = {
   /** Each value less its group's mean; 0 for a NaN. */
@@ -72,7 +76,7 @@ export type CenteredGroups = {
 export const centerGroups = (input: tf.Tensor, groupIds: tf.Tensor): CenteredGroups =>
   withoutGradient(() => {
     const values = toFloat(input);
-    const present = tf.logicalNot(tf.isNaN(values));
+    const present = isScored(values);
     const sizes = groupSum(present, groupIds);
     const highest = groupMax(tf.where(present, values, -Infinity), groupIds);
     const shifted = zeroMasked(tf.sub(values, highest), present);
@@ -80,3 +84,16 @@ export const centerGroups = (input: tf.Tensor, groupIds: tf.Tensor): CenteredGro
     const centered = zeroMasked(tf.sub(shifted, mean), present);
     return { centered, squares: groupSum(tf.square(centered), groupIds), sizes };
   });
+
+/** The variance behind a sum of `squares`: over n − 1 for a `sample`, over n for a `population`. */
+export const varianceOf = (
+  { squares, sizes }: Pick<CenteredGroups, 'squares' | 'sizes'>,
+  kind: 'sample' | 'population',
+): tf.Tensor =>
+  tf.tidy(() => tf.div(squares, tf.maximum(tf.sub(sizes, kind === 'sample' ? 1 : 0), 1)));
+
+/** For `values [B]`, whether each row's group has two that differ. NaN is left out. */
+export const groupVaries = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
+  withoutGradient(() =>
+    tf.greater(groupMax(tf.abs(centerGroups(values, groupIds).centered), groupIds), 0),
+  );

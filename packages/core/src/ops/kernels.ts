@@ -8,6 +8,7 @@ import * as tf from '@tensorflow/tfjs';
 export const kernelNames = {
   scoreTokens: 'PoloptScoreTokens',
   reduceGroups: 'PoloptReduceGroups',
+  reverseScan: 'PoloptReverseScan',
 } as const;
 
 /** Runs the active backend's kernel of that name, or else `portable`. Neither has a gradient. */

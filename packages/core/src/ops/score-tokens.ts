@@ -14,7 +14,7 @@ export type Scores = [logProbs: tf.Tensor, entropies: tf.Tensor, residual: tf.Te
 const logZero = -1e4;
 
 /** The log-softmax of `logits [N,V]`, not floored. */
-function logSoftmax(logits: tf.Tensor): tf.Tensor {
+export function logSoftmax(logits: tf.Tensor): tf.Tensor {
   const shifted = tf.sub(logits, tf.max(logits, 1, true));
   return tf.sub(shifted, tf.log(tf.sum(tf.exp(shifted), 1, true)));
 }

@@ -1,0 +1,76 @@
+/** Gradients through an output layer whose logits exist only a chunk of rows at a time. */
+import * as tf from '@tensorflow/tfjs';
+
+import { withGradient } from './tape.js';
+
+/** A range of rows. */
+export type Chunk = [start: number, size: number];
+
+/** `matrix` with each row times its own scale. */
+export const scaleRows = (matrix: tf.Tensor, scales: tf.Tensor): tf.Tensor =>
+  tf.mul(matrix, tf.expandDims(scales, 1));
+
+/** `x / temperature`, at no cost when that is 1. */
+export const cooled = (x: tf.Tensor, temperature: number): tf.Tensor =>
+  temperature === 1 ? x : tf.div(x, temperature);
+
+/** The logits of some rows of `hidden [N,H]`, under `weights [V,H]`. */
+export const logitsOf = (hidden: tf.Tensor, weights: tf.Tensor, chunk: Chunk): tf.Tensor =>
+  tf.matMul(tf.slice(hidden, ...chunk), weights, false, true);
+
+/** How one score per row depends on `hidden · weightsᵀ`. */
+export type HeadRule<Saved extends readonly tf.Tensor[]> = {
+  readonly hidden: tf.Tensor;
+  readonly weights: tf.Tensor;
+  readonly chunks: readonly Chunk[];
+  /** What `byLogits` needs besides the logits. */
+  readonly saved: Saved;
+  /** The gradient of each row's score by that row's logits. */
+  readonly byLogits: (logits: tf.Tensor, chunk: Chunk, saved: Saved) => tf.Tensor;
+  /** The gradient of each row's score by that row of `hidden`, if the forward pass has it. */
+  readonly byHidden?: tf.Tensor;
+};
+
+/** Makes constant `scores [N]` differentiable. The backward pass rebuilds the logits that it needs. */
+export function throughHead<const Saved extends readonly tf.Tensor[]>(
+  scores: tf.Tensor,
+  { hidden, weights, chunks, saved, byLogits, byHidden }: HeadRule<Saved>,
+): tf.Tensor {
+  type Kept = readonly [hidden: tf.Tensor, weights: tf.Tensor, ...Saved];
+  const all: Kept = [hidden, weights, ...saved];
+  const rebuild = ([h, w, ...rest]: Kept, chunk: Chunk): tf.Tensor =>
+    byLogits(logitsOf(h, w, chunk), chunk, rest);
+
+  const viaHidden = byHidden
+    ? withGradient(scores, {
+        input: hidden,
+        saved: [byHidden],
+        gradient: (upstream, [slopes]) => scaleRows(slopes, upstream),
+      })
+    : withGradient(scores, {
+        input: hidden,
+        saved: all,
+        gradient: (upstream, kept) => {
+          const slopes = chunks.map((chunk) =>
+            tf.tidy(() => tf.matMul(rebuild(kept, chunk), kept[1])),
+          );
+          return scaleRows(tf.concat(slopes), upstream);
+        },
+      });
+  const viaWeights = withGradient(tf.zeros(scores.shape), {
+    input: weights,
+    saved: all,
+    gradient: (upstream, kept) =>
+      chunks.reduce<tf.Tensor>(
+        (total, chunk) =>
+          tf.tidy(() => {
+            const rows = scaleRows(tf.slice(kept[0], ...chunk), tf.slice(upstream, ...chunk));
+            const next = tf.add(total, tf.matMul(rebuild(kept, chunk), rows, true));
+            total.dispose();
+            return next;
+          }),
+        tf.scalar(0),
+      ),
+  });
+  return tf.add(viaHidden, viaWeights);
+}
