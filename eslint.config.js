@@ -3,13 +3,18 @@ import { defineConfig } from 'eslint/config';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const algorithmPackages = ['ppo', 'grpo'];
+const algorithmPackages = ['ppo', 'grpo', 'dapo', 'trust-region', 'entropy', 'length', 'pipo'];
 
 /** What each package may import from the workspace. Imports run one way, towards `core`. */
 const mayImport = {
   core: [],
   ppo: ['core'],
   grpo: ['core', 'ppo'],
+  dapo: ['core', 'grpo', 'ppo'],
+  'trust-region': ['core', 'grpo', 'ppo'],
+  entropy: ['core', 'ppo'],
+  length: ['core'],
+  pipo: ['core', 'ppo'],
   algorithms: ['core', ...algorithmPackages],
   backend: ['core'],
   lm: ['core'],

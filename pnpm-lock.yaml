@@ -100,12 +100,27 @@ importers:
       '@polopt/core':
         specifier: workspace:*
         version: link:../core
+      '@polopt/dapo':
+        specifier: workspace:*
+        version: link:../dapo
+      '@polopt/entropy':
+        specifier: workspace:*
+        version: link:../entropy
       '@polopt/grpo':
         specifier: workspace:*
         version: link:../grpo
+      '@polopt/length':
+        specifier: workspace:*
+        version: link:../length
+      '@polopt/pipo':
+        specifier: workspace:*
+        version: link:../pipo
       '@polopt/ppo':
         specifier: workspace:*
         version: link:../ppo
+      '@polopt/trust-region':
+        specifier: workspace:*
+        version: link:../trust-region
 
   packages/backend:
     dependencies:
@@ -178,6 +193,33 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/dapo:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      '@polopt/grpo':
+        specifier: workspace:*
+        version: link:../grpo
+      '@polopt/ppo':
+        specifier: workspace:*
+        version: link:../ppo
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/entropy:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      '@polopt/ppo':
+        specifier: workspace:*
+        version: link:../ppo
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/grpo:
     dependencies:
       '@polopt/core':
@@ -186,6 +228,15 @@ importers:
       '@polopt/ppo':
         specifier: workspace:*
         version: link:../ppo
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/length:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -208,6 +259,18 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/pipo:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      '@polopt/ppo':
+        specifier: workspace:*
+        version: link:../ppo
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/ppo:
     dependencies:
       '@polopt/core':
@@ -222,6 +285,21 @@ importers:
       '@polopt/core':
         specifier: workspace:*
         version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/trust-region:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      '@polopt/grpo':
+        specifier: workspace:*
+        version: link:../grpo
+      '@polopt/ppo':
+        specifier: workspace:*
+        version: link:../ppo
       zod:
         specifier: ^4.6.7
         version: 4.6.7

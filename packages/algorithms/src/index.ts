@@ -4,5 +4,10 @@
  * @module polopt
  */
 export * from '@polopt/core';
+export * from '@polopt/dapo';
+export * from '@polopt/entropy';
 export * from '@polopt/grpo';
+export * from '@polopt/length';
+export * from '@polopt/pipo';
 export * from '@polopt/ppo';
+export * from '@polopt/trust-region';

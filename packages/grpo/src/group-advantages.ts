@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { defineStep, divideOrZero, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import { centerGroups, checkShapes, parse } from '@polopt/core/internal';
+import { centerGroups, checkShapes, parse, varianceOf } from '@polopt/core/internal';
 import { z } from 'zod';
 
 /** The options of the estimator, for recipes to extend. */
@@ -35,10 +35,9 @@ export function groupAdvantages(
   return withoutGradient(() => {
     const groups = centerGroups(rewards, groupIds);
     if (scale === 'none') return groups.centered;
-    const { squares, sizes } =
+    const pool =
       scale === 'group' ? groups : centerGroups(rewards, tf.zeros(groupIds.shape, 'int32'));
-    const variance = tf.div(squares, tf.maximum(tf.sub(sizes, std === 'sample' ? 1 : 0), 1));
-    return divideOrZero(groups.centered, tf.add(tf.sqrt(variance), epsilon));
+    return divideOrZero(groups.centered, tf.add(tf.sqrt(varianceOf(pool, std)), epsilon));
   });
 }
 

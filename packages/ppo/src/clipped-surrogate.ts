@@ -1,14 +1,17 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   defineStep,
-  maxOver,
+  type LossHooks,
   meanOver,
   type Plugin,
+  type Step,
   type Tensors,
   withoutGradient,
 } from '@polopt/core';
 import { checkAlike, parse, toFloat } from '@polopt/core/internal';
 import { z } from 'zod';
+
+import { driftMetrics } from './plain-surrogates.js';
 
 /** The options of the clip, for recipes to extend. */
 export const clipSchema = z.strictObject({
@@ -68,6 +71,24 @@ export function clippedLoss(
   });
 }
 
+/** The hook of {@link clippedSurrogate}, for steps that bring a ratio of their own. */
+export const clippedHook =
+  (settings: ClipOptions): NonNullable<LossHooks['surrogate']> =>
+  ({ advantages, mask }, { ratio, logRatio }) => {
+    const { loss, clippedLow, clippedHigh, clippedDual } = clippedLoss(
+      { ratio, advantages },
+      settings,
+    );
+    const metrics = {
+      'clip_ratio/low_mean': meanOver(clippedLow, mask),
+      'clip_ratio/high_mean': meanOver(clippedHigh, mask),
+      'clip_ratio/region_mean': meanOver(tf.logicalOr(clippedLow, clippedHigh), mask),
+      'clip_ratio/dual_mean': meanOver(clippedDual, mask),
+      ...driftMetrics({ ratio, logRatio }, mask),
+    };
+    return { loss, metrics };
+  };
+
 /**
  * {@link clippedLoss} as an algorithm's policy term.
  *
@@ -80,20 +101,12 @@ export function clippedSurrogate(options: ClipOptions = {}): Plugin<'advantages'
     name: 'clippedSurrogate',
     options: settings,
     needs: ['advantages'],
-    surrogate: ({ advantages, mask }, { ratio, logRatio }) => {
-      const { loss, clippedLow, clippedHigh, clippedDual } = clippedLoss(
-        { ratio, advantages },
-        settings,
-      );
-      const metrics = {
-        'clip_ratio/low_mean': meanOver(clippedLow, mask),
-        'clip_ratio/high_mean': meanOver(clippedHigh, mask),
-        'clip_ratio/region_mean': meanOver(tf.logicalOr(clippedLow, clippedHigh), mask),
-        'clip_ratio/dual_mean': meanOver(clippedDual, mask),
-        'ratio/max': maxOver(ratio, mask),
-        approx_kl: meanOver(tf.neg(logRatio), mask),
-      };
-      return { loss, metrics };
-    },
+    surrogate: clippedHook(settings),
   });
+}
+
+/** A numeric option of the algorithm's surrogate, for steps that must agree with its clip. */
+export function clipOption(steps: readonly Step[], name: keyof ClipOptions): number | undefined {
+  const value = steps.find((step) => step.surrogate)?.options?.[name];
+  return typeof value === 'number' ? value : undefined;
 }

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+
+import { choices, compose } from '../testing/compositions.js';
+import * as polopt from './index.js';
+
+const { advise, dapo, fipo, grpo, pipe, pipo } = polopt;
+
+/** Every export that makes a plug-in when called with no options. */
+const makers = Object.entries<any>(polopt).filter(([, make]) => {
+  try {
+    const made = make();
+    if (made instanceof Promise) made.catch(() => undefined);
+    return typeof made === 'function' && 'step' in made;
+  } catch {
+    return false;
+  }
+});
+
+test('the laws cover every plug-in, and each bears the name that it is exported under', () => {
+  const covered = new Set(choices.flat().map(({ step }) => step.name));
+  expect([...covered].sort()).toEqual(makers.map(([name]) => name).sort());
+  expect(makers.map(([, make]) => make().step.name)).toEqual(makers.map(([name]) => name));
+});
+
+// A run resumes only under the options that it stored, so a release must not change or add to these.
+test('the default options are those that stored runs hold', async () => {
+  const recipes = [polopt.ppo, grpo, polopt.drGrpo, dapo, polopt.trm].map((make) => make());
+  const options = [
+    ...recipes.flatMap(({ name, steps }) =>
+      steps.map((step) => [`${name}: ${step.name}`, step.options]),
+    ),
+    ...makers.map(([name, make]) => [name, make().step.options]),
+  ];
+  const lines = options.map(([name, values = {}]) => `${name} ${JSON.stringify(values)}\n`);
+  await expect(lines.join('')).toMatchFileSnapshot('../fixtures/default-options-v1.txt');
+});
+
+test.each(makers.filter(([, make]) => make().step.options))(
+  '%s names itself when it refuses an option',
+  (name, make) => {
+    expect(() => make({ nonsense: 1 })).toThrow(`${name}: unknown option "nonsense"`);
+  },
+);
+
+test('FIPO with one update per batch warns that it is plain DAPO, unless a replay comes first', () => {
+  const algorithm = pipe(dapo(), fipo());
+  expect(advise(algorithm, { updatesPerBatch: 1 })).toEqual([
+    expect.stringMatching(/plain DAPO.*--epochs 2/),
+  ]);
+  expect(advise(algorithm, { updatesPerBatch: 2 })).toEqual([]);
+  expect(advise(pipe(algorithm, pipo()), { updatesPerBatch: 1 })).toEqual([]);
+});
+
+test.each(['gspo', 'cispo', 'sapo', 'gmpo', 'vespo', 'dppo', 'offPolicyMask'] as const)(
+  '%s warns with one update per batch',
+  (name) => {
+    const algorithm = compose(grpo(), [polopt[name]()]);
+    expect(advise(algorithm, { updatesPerBatch: 1, sameEngine: true })).toEqual([
+      expect.stringContaining(`so ${name} `),
+    ]);
+    expect(advise(algorithm, { updatesPerBatch: 2, sameEngine: true })).toEqual([]);
+  },
+);

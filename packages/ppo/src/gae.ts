@@ -1,0 +1,57 @@
+import * as tf from '@tensorflow/tfjs';
+import { defineStep, type Plugin, type Tensors, withoutGradient, zeroMasked } from '@polopt/core';
+import { checkShapes, parse, shiftLeft, toBool, toFloat } from '@polopt/core/internal';
+import { z } from 'zod';
+
+import { returnsSchema, rewardsPerToken, sumOverLive } from './returns.js';
+
+/** The options of GAE, for recipes to extend. */
+export const gaeSchema = returnsSchema.extend({
+  /** From one-step TD at 0 to Monte Carlo at 1. Default 0.95. */
+  lambda: z.number().min(0).max(1).default(0.95),
+});
+
+/** Options of {@link gae} and {@link generalizedAdvantage}. */
+export type GaeOptions = z.input<typeof gaeSchema>;
+
+/**
+ * Generalized advantage estimation (Schulman et al. 2016). With ′ for the next live token:
+ *
+ *     δ = rewards + gamma·values′ − values
+ *     advantages = δ + gamma·lambda·advantages′
+ *     returns = advantages + values
+ *
+ * All are `[B,T]`. Masked positions, such as tool output, are stepped over: they cost no discount,
+ * their rewards and values are ignored, and they get 0. Nothing is whitened, and there is no gradient.
+ */
+export function gae(
+  input: Tensors<'rewards' | 'values' | 'mask'>,
+  options: GaeOptions = {},
+): { advantages: tf.Tensor; returns: tf.Tensor } {
+  const { gamma, lambda } = parse('gae', gaeSchema, options);
+  checkShapes('gae', input, { mask: 'B T', rewards: 'B T', values: 'B T' });
+  return withoutGradient(() => {
+    const live = toBool(input.mask);
+    const values = zeroMasked(toFloat(input.values), live);
+    const nextValues = shiftLeft(sumOverLive(values, live, 0));
+    const deltas = tf.sub(tf.add(toFloat(input.rewards), tf.mul(gamma, nextValues)), values);
+    const advantages = zeroMasked(sumOverLive(deltas, live, gamma * lambda), live);
+    return { advantages, returns: tf.add(advantages, values) };
+  });
+}
+
+/**
+ * {@link gae} as an algorithm's estimator. The outcome falls on each row's last live token, beside any
+ * `tokenRewards`. It adds the column `returns`, for {@link valueLoss}.
+ */
+export function generalizedAdvantage(options: GaeOptions = {}): Plugin<'values'> {
+  const settings = parse('generalizedAdvantage', gaeSchema, options);
+  return defineStep({
+    name: 'generalizedAdvantage',
+    options: settings,
+    needs: ['values'],
+    optional: ['tokenRewards'],
+    provides: ['returns'],
+    estimate: (rollouts) => gae({ ...rollouts, rewards: rewardsPerToken(rollouts) }, settings),
+  });
+}

@@ -1,0 +1,26 @@
+export { type Divergences, type TrustRegionBounds, trustRegionBounds } from './bounds.js';
+export { offPolicyDiagnostics, offPolicyMetrics } from './diagnostics.js';
+export { dppo, type DppoBlockOptions, dppoBlocked, type DppoOptions } from './dppo.js';
+export {
+  importanceCorrection,
+  type ImportanceCorrectionOptions,
+  type ImportanceWeightOptions,
+  importanceWeights,
+} from './importance.js';
+export { improvementMargin, type Margin, type MarginInput } from './margin.js';
+export {
+  inTrustRegion,
+  trustRegionMask,
+  type TrustRegionMaskOptions,
+  type TrustRegionTestOptions,
+} from './mask.js';
+export type { Mismatch } from './mismatch.js';
+export { offPolicyMask, type OffPolicyMaskOptions } from './off-policy-mask.js';
+export {
+  rejectionMask,
+  type RejectionMaskOptions,
+  type RejectionRule,
+  rejectionSampling,
+  type RejectionSamplingOptions,
+} from './rejection.js';
+export { trm, type TrmOptions } from './trm.js';
