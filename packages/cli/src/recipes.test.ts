@@ -1,10 +1,20 @@
 import { describe as describeAlgorithm } from '@polopt/core';
 import { expect, test } from 'vitest';
 
-import { parseRecipe } from './recipes.js';
+import { choices } from '../../algorithms/testing/compositions.js';
+import { parseRecipe, plugins } from './recipes.js';
 
 test('names joined by + are a recipe and its plug-ins', () => {
   expect(parseRecipe('grpo + tokenMean').name).toBe('grpo+tokenMean');
+});
+
+test('plug-ins with no recipe in front go on GRPO without its KL term', () => {
+  expect(parseRecipe('rloo+gspo')).toMatchObject({ name: 'grpo+rloo+gspo', needs: [] });
+});
+
+test('every plug-in of the library has its name here', () => {
+  const all = choices.flat().map(({ step }) => step.name);
+  expect(Object.keys(plugins).sort()).toEqual([...new Set(all)].sort());
 });
 
 test('JSON carries options, as text or as a value', () => {
@@ -22,7 +32,8 @@ test('JSON carries options, as text or as a value', () => {
 test.each([
   ['gpro', 'Did you mean "grpo"?'],
   ['grpo+tokenmean', 'Did you mean "tokenMean"?'],
-  ['tokenMean', 'One recipe comes first'],
+  ['rloo+grpo', 'One recipe comes first'],
+  ['dapo+fippo', 'Did you mean "fipo"?'],
   ['grpo+grpo', 'One recipe comes first'],
   ['constructor', 'is not a recipe'],
   ['[{"grpo":', 'not valid JSON'],

@@ -4,8 +4,13 @@ import { messageOf, parse, suggest } from '@polopt/core/internal';
 import { z } from 'zod';
 
 // Each function checks its own options, so here they are only passed on.
+const { ppo, grpo, drGrpo, dapo, trm } = polopt;
 const recipes: Record<string, (options: never) => Algorithm<string, string>> = {
-  grpo: polopt.grpo,
+  ppo,
+  grpo,
+  drGrpo,
+  dapo,
+  trm,
 };
 
 /** Lets a plug-in that takes no options refuse them. */
@@ -17,19 +22,61 @@ const optionless =
     return plugin;
   };
 
-const plugins: Record<string, (options: never) => Plugin<string, string>> = {
-  groupRelative: polopt.groupRelative,
-  tokenRatio: polopt.tokenRatio,
-  clippedSurrogate: polopt.clippedSurrogate,
-  klPenalty: polopt.klPenalty,
-  tokenMean: optionless(polopt.tokenMean),
-  tokenSum: optionless(polopt.tokenSum),
-  sequenceMean: polopt.sequenceMean,
-  sequenceSum: polopt.sequenceSum,
-  promptMean: optionless(polopt.promptMean),
+const withOptions = [
+  'cispo',
+  'clippedSurrogate',
+  'dppo',
+  'entropyBonus',
+  'erpo',
+  'fipo',
+  'gdpo',
+  'generalizedAdvantage',
+  'gmpo',
+  'gr3',
+  'groupRelative',
+  'gspo',
+  'importanceCorrection',
+  'klPenalty',
+  'klReward',
+  'offPolicyMask',
+  'overlongShaping',
+  'passAtK',
+  'pipo',
+  'reinforcePlusPlus',
+  'rejectionSampling',
+  'sapo',
+  'sequenceMean',
+  'sequenceRatio',
+  'sequenceSum',
+  'tokenRatio',
+  'topEntropyMask',
+  'trustRegionMask',
+  'valueLoss',
+  'vespo',
+  'whitenAdvantages',
+] as const;
+const withoutOptions = [
+  'dynamicSampling',
+  'offPolicyDiagnostics',
+  'opo',
+  'overlongFilter',
+  'policyGradient',
+  'promptMean',
+  'reinforcePlusPlusBaseline',
+  'remax',
+  'rloo',
+  'tokenMean',
+  'tokenSum',
+  'unclippedSurrogate',
+] as const;
+
+/** Every plug-in, under the library's name for it. */
+export const plugins: Record<string, (options: never) => Plugin<string, string>> = {
+  ...Object.fromEntries(withOptions.map((name) => [name, polopt[name]])),
+  ...Object.fromEntries(withoutOptions.map((name) => [name, optionless(polopt[name])])),
 };
 
-const example = 'grpo+tokenMean, or [{"grpo":{"beta":0}},"tokenMean"]';
+const example = 'dapo+gr3, or ["dapo",{"gr3":{"alpha":0.2}}]';
 
 const expected = `Expected a name, or one name with its options, as in ${example}`;
 const named = z.record(z.string(), z.unknown());
@@ -58,19 +105,27 @@ function toParts(spec: z.input<typeof recipeSchema>): [name: string, options: un
   );
 }
 
-function lookUp<Maker>(table: Record<string, Maker>, name: string, kind: string): Maker {
-  if (Object.hasOwn(table, name)) return table[name] as Maker;
-  const advice = Object.hasOwn({ ...recipes, ...plugins }, name)
-    ? `One recipe comes first and plug-ins follow, as in ${example}.`
-    : suggest(name, Object.keys(table));
-  throw new PoloptError('INVALID_RECIPE', `--algorithm: "${name}" is not a ${kind}. ${advice}`);
+function addPlugin(
+  algorithm: Algorithm<string, string>,
+  [name, options]: [string, unknown],
+): Algorithm<string, string> {
+  if (Object.hasOwn(plugins, name))
+    return plugins[name]?.(options as never)(algorithm) ?? algorithm;
+  const problem = Object.hasOwn(recipes, name)
+    ? `is a recipe. One recipe comes first and plug-ins follow, as in ${example}.`
+    : `is not a recipe or a plug-in. ${suggest(name, Object.keys({ ...recipes, ...plugins }))}`;
+  throw new PoloptError('INVALID_RECIPE', `--algorithm: "${name}" ${problem}`);
 }
 
-/** Builds the algorithm that `grpo+tokenMean` or `[{ "grpo": {} }, …]` describes. */
+/**
+ * Builds the algorithm that `dapo+gr3` or `[{ "dapo": {} }, …]` describes. With no recipe in front,
+ * as in `rloo`, the plug-ins go on GRPO without its KL term.
+ */
 export function parseRecipe(spec: z.input<typeof recipeSchema>): Algorithm<string, string> {
-  const [[base, baseOptions] = ['', {}], ...rest] = toParts(spec);
-  return rest.reduce(
-    (algorithm, [name, options]) => lookUp(plugins, name, 'plug-in')(options as never)(algorithm),
-    lookUp(recipes, base, 'recipe')(baseOptions as never),
-  );
+  const parts = toParts(spec);
+  const [[name, options] = ['', {}], ...rest] = parts;
+  const recipe = Object.hasOwn(recipes, name) ? recipes[name] : undefined;
+  return recipe
+    ? rest.reduce(addPlugin, recipe(options as never))
+    : parts.reduce(addPlugin, grpo({ beta: 0 }));
 }

@@ -16,7 +16,7 @@ export const trainFields = {
   eval: textField('FILE', 'held-out prompts, answered before and after training'),
   algorithm: recipeSchema.default('grpo').meta({
     value: 'RECIPE',
-    description: 'a recipe and its plug-ins, as in grpo+tokenMean or [{"grpo":{"beta":0}}]',
+    description: 'a recipe and its plug-ins, as in ppo, dapo+gr3+fipo or [{"grpo":{"beta":0}}]',
   }),
   out: textField('DIR', 'the folder of the run (default: a new one under runs/)'),
   resume: z.boolean().optional().describe('continue the run in --out, with its settings'),

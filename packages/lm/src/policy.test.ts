@@ -242,13 +242,13 @@ describe('refuses', () => {
 
   test('a loss that needs an output which it lacks', async () => {
     const [policy, batch] = [await loadFixture('llama', 'lora'), batchOf(rows)];
-    const critic = defineStep({
-      name: 'critic',
-      outputs: ['values'],
-      term: (_, { values }) => ({ loss: values }),
+    const costly = defineStep({
+      name: 'costly',
+      outputs: ['costs'],
+      term: (_, { costs }) => ({ loss: costs }),
     });
-    const run = () => policy.accumulate(pipe(likelihood, critic), [batch], { temperature });
-    await expectRefusal(run, 'MISSING_FIELD', 'values');
+    const run = () => policy.accumulate(pipe(likelihood, costly), [batch], { temperature });
+    await expectRefusal(run, 'MISSING_FIELD', 'costs');
   });
 
   test('to export an adapter into the folder of a model', async () => {

@@ -1,6 +1,7 @@
 import {
   type Algorithm,
   type Batch,
+  type BatchKind,
   type Completion,
   gradients,
   type Policy,
@@ -10,7 +11,6 @@ import {
   type SampleRequest,
   type SampleSettings,
   type Sequences,
-  type TokenScores,
   type UpdateSettings,
 } from '@polopt/core';
 import { parse } from '@polopt/core/internal';
@@ -33,8 +33,9 @@ import type { Weights } from './model/architecture.js';
 import type { Model } from './model/decoder.js';
 import { Trace } from './model/layer.js';
 import { diagonalMasks, type Lora, targetsOf } from './model/lora.js';
+import { newValueHead } from './model/value-head.js';
 import { sample } from './sampler.js';
-import { score, tracedScore } from './scoring.js';
+import { score, type Scorer, type Scores, tracedScore } from './scoring.js';
 import { disposeAll } from './tensors.js';
 import type { Tokenizer } from './tokenizer.js';
 
@@ -59,6 +60,8 @@ export type PolicyParts = {
   readonly adapter?: { readonly lora: Lora; readonly weights: Weights; readonly blank: boolean };
 };
 
+const outputNames = ['entropies', 'values', 'refKl', 'oldKl'] as const;
+
 const sampleSettings = z.object({
   maxNewTokens: z.int().positive(),
   temperature: z.number().nonnegative(),
@@ -67,6 +70,7 @@ const sampleRequests = z.array(z.object({ prompt: z.array(z.any()), seed: z.int(
 const scoreSettings = z.object({
   temperature: z.number().positive(),
   reference: z.boolean().optional(),
+  outputs: z.array(z.enum(outputNames)).default([]),
 });
 const beta = z.number().nonnegative().lt(1);
 const updateSettings = z.object({
@@ -80,7 +84,7 @@ const updateSettings = z.object({
 /** The {@link LocalPolicy} of a decoder. */
 export class DecoderPolicy implements LocalPolicy {
   readonly description: Policy['description'];
-  readonly outputs: readonly string[] = ['entropies'];
+  readonly outputs: readonly string[] = outputNames;
   readonly maxLength: number;
   readonly samplerMatchesScore = true;
   /** The ids that end a response. */
@@ -91,6 +95,11 @@ export class DecoderPolicy implements LocalPolicy {
   private readonly trained: ReadonlyMap<string, tf.Variable>;
   /** What stands in for `trained` in the reference policy. With none, the adapter is off. */
   private reference: Weights = new Map();
+  /** The trained weights at the last two calls of `snapshot`, newest first. */
+  private snapshots: Weights[] = [];
+  private readonly valueHead: ReadonlyMap<string, tf.Variable>;
+  /** All that the optimiser changes: `trained` and `valueHead`. */
+  private readonly variables: ReadonlyMap<string, tf.Variable>;
   private readonly optimizer: AdamW;
   private disposed = false;
 
@@ -113,18 +122,20 @@ export class DecoderPolicy implements LocalPolicy {
     const start = adapter?.weights ?? base;
     this.frozen = new Map(adapter ? [...base, ...diagonalMasks(architecture, adapter.lora)] : []);
     this.trained = new Map([...start].map(([key, weight]) => [key, tf.variable(weight)]));
-    this.optimizer = new AdamW(this.trained);
+    this.valueHead = newValueHead(architecture);
+    this.variables = new Map([...this.trained, ...this.valueHead]);
+    this.optimizer = new AdamW(this.variables);
     if (adapter?.blank) disposeAll(start);
     else this.reference = start;
   }
 
-  /** The decoder that is trained, or the one that it started from. */
-  model(reference = false): Model {
+  /** The decoder that is trained, or the one with other weights in place of the trained ones. */
+  model(weights: Weights = this.trained): Model {
     this.checkAlive();
     const { files, adapter } = this.parts;
     return {
       architecture: files.architecture,
-      weights: new Map([...this.frozen, ...(reference ? this.reference : this.trained)]),
+      weights: new Map([...this.frozen, ...weights]),
       adapterScale: adapter ? adapter.lora.alpha / adapter.lora.rank : 0,
     };
   }
@@ -148,13 +159,17 @@ export class DecoderPolicy implements LocalPolicy {
     return sample(model, requests, parse('sample', sampleSettings, settings), this.endTokens);
   }
 
-  async score(
-    sequences: Sequences,
-    settings: Parameters<Policy['score']>[1],
-  ): Promise<TokenScores> {
-    const { temperature, reference } = parse('score', scoreSettings, settings);
-    const model = this.model(reference);
-    return score(model, await readSequences('score', model.architecture, sequences), temperature);
+  async score(sequences: Sequences, settings: Parameters<Policy['score']>[1]): Promise<Scores> {
+    const { temperature, reference, outputs } = parse('score', scoreSettings, settings);
+    const model = this.model(reference ? this.reference : this.trained);
+    const batch = await readSequences('score', model.architecture, sequences);
+    return score({ model, temperature, ...this.partsFor(outputs) }, batch);
+  }
+
+  snapshot(): void {
+    this.checkAlive();
+    this.snapshots.unshift(this.copyOfTrained());
+    this.snapshots.splice(2).forEach(disposeAll);
   }
 
   async accumulate(
@@ -178,13 +193,14 @@ export class DecoderPolicy implements LocalPolicy {
         (micro) => {
           // The last micro-batch's backward pass is over.
           trace.dispose();
-          return tracedScore(model, at(batches, microBatches.indexOf(micro)), temperature, trace);
+          const scorer = { model, temperature, ...this.partsFor(algorithm.outputs, micro.kind) };
+          return tracedScore(scorer, at(batches, microBatches.indexOf(micro)), trace);
         },
-        { variables: [...this.trained.values()] },
+        { variables: [...this.variables.values()] },
       );
       trace.dispose();
       const { grads, value, metrics } = result;
-      const found = [...this.trained].flatMap(([key, { name }]) => {
+      const found = [...this.variables].flatMap(([key, { name }]) => {
         const gradient = grads[name];
         return gradient ? [[key, gradient] as const] : [];
       });
@@ -205,27 +221,27 @@ export class DecoderPolicy implements LocalPolicy {
   resetReference(): void {
     this.checkAlive();
     disposeAll(this.reference);
-    // A clone shares its data until the variable is next assigned.
-    this.reference = new Map([...this.trained].map(([key, weight]) => [key, tf.clone(weight)]));
+    this.reference = this.copyOfTrained();
     this.optimizer.reset();
   }
 
   async save(folder: string): Promise<void> {
     this.checkAlive();
     await writeTrainingState(folder, this.tuning, {
-      weights: this.trained,
+      weights: this.variables,
       reference: this.reference,
+      snapshot: this.snapshots[0] ?? new Map(),
       optimizer: this.optimizer.state,
     });
   }
 
   async load(folder: string): Promise<void> {
     this.checkAlive();
-    const state = await readTrainingState(folder, this.tuning, this.trained);
-    for (const [key, variable] of this.trained) variable.assign(entry(state.weights, key));
-    disposeAll(state.weights);
-    disposeAll(this.reference);
+    const state = await readTrainingState(folder, this.tuning, this.variables, this.trained);
+    for (const [key, variable] of this.variables) variable.assign(entry(state.weights, key));
+    [state.weights, this.reference, ...this.snapshots].forEach(disposeAll);
     this.reference = state.reference;
+    this.snapshots = state.snapshot.size > 0 ? [state.snapshot] : [];
     this.optimizer.reset(state.optimizer);
   }
 
@@ -252,7 +268,28 @@ export class DecoderPolicy implements LocalPolicy {
     if (this.disposed) return;
     this.disposed = true;
     this.optimizer.reset();
-    for (const tensors of [this.frozen, this.trained, this.reference]) disposeAll(tensors);
+    [this.frozen, this.variables, this.reference, ...this.snapshots].forEach(disposeAll);
+  }
+
+  /** A clone shares its data until the variable is next assigned. */
+  private copyOfTrained(): Weights {
+    return new Map([...this.trained].map(([key, weight]) => [key, tf.clone(weight)]));
+  }
+
+  /** What a scorer needs besides the model, to give these outputs on a batch of this kind. */
+  private partsFor(outputs: readonly string[], kind: BatchKind = 'fresh'): Partial<Scorer> {
+    const old = this.snapshots[kind === 'replay' ? 1 : 0];
+    if (outputs.includes('oldKl') && !old) {
+      throw new PoloptError(
+        'INVALID_STATE',
+        '"oldKl" is measured from the weights that sampled the batch. Call policy.snapshot() once for each rollout batch, before its first update.',
+      );
+    }
+    return {
+      ...(outputs.includes('values') && { valueHead: this.valueHead }),
+      ...(outputs.includes('refKl') && { reference: this.model(this.reference) }),
+      ...(outputs.includes('oldKl') && { old: this.model(old) }),
+    };
   }
 
   private checkAlive(): void {

@@ -1,15 +1,32 @@
-/** Log-probs and entropies of given responses. */
-import { chunkedTokenLogProbs, gatherRows, type TokenScores } from '@polopt/core';
+/** What a model says of given responses: log-probs, entropies, values and exact KL. */
+import { chunkedTokenLogProbs, gatherRows, type TokenScores, withoutGradient } from '@polopt/core';
+import { chunkedExactKl, type Head } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { setImmediate } from 'node:timers/promises';
 
 import { largestActivation, maxActivation, promptTree, splitIntoPasses } from './batching.js';
 import type { Sequence, SequenceBatch } from './inputs.js';
 import { at, largest, sum } from './lists.js';
-import type { Architecture } from './model/architecture.js';
+import type { Architecture, Weights } from './model/architecture.js';
 import { hiddenStates, type Model, outputWeights, tracedHiddenStates } from './model/decoder.js';
 import type { Trace } from './model/layer.js';
 import type { Tier } from './model/packing.js';
+import { valuesFrom } from './model/value-head.js';
+
+/** A model, and what else to score with. Each extra part adds one output. */
+export type Scorer = {
+  readonly model: Model;
+  readonly temperature: number;
+  /** Gives `values`. */
+  readonly valueHead?: Weights;
+  /** Gives `refKl`, KL(model ‖ reference). */
+  readonly reference?: Model;
+  /** Gives `oldKl`, KL(old ‖ model), with no gradient. */
+  readonly old?: Model;
+};
+
+/** The outputs of a {@link Scorer}. */
+export type Scores = TokenScores & tf.NamedTensorMap;
 
 /** Sequences that run through the decoder together. */
 export type Pass = {
@@ -47,49 +64,57 @@ function savedValues(architecture: Architecture, { tiers }: Pass): number {
 }
 
 /** The scores of a pass's response tokens, packed, given the hidden states of all its tokens. */
-function scorePass(model: Model, pass: Pass, all: tf.Tensor, temperature: number): TokenScores {
+function scorePass(scorer: Scorer, pass: Pass, all: tf.Tensor): Scores {
+  const { model, temperature, valueHead, reference, old } = scorer;
   const targets = pass.sequences.flatMap(({ response }) => response);
-  return chunkedTokenLogProbs({
-    hidden: tf.slice(all, at(all.shape, 0) - targets.length),
-    outputWeights: outputWeights(model),
-    tokens: tf.tensor1d(targets, 'int32'),
-    temperature,
+  const headOf = (decoder: Model, hidden = hiddenStates(decoder, pass.tiers)): Head => ({
+    hidden: tf.slice(hidden, at(hidden.shape, 0) - targets.length),
+    outputWeights: outputWeights(decoder),
   });
+  const own = headOf(model, all);
+  return {
+    ...chunkedTokenLogProbs({ ...own, tokens: tf.tensor1d(targets, 'int32'), temperature }),
+    ...(valueHead && { values: valuesFrom(valueHead, own.hidden) }),
+    ...(reference && { refKl: chunkedExactKl(own, headOf(reference), { temperature }) }),
+    ...(old && { oldKl: withoutGradient(() => chunkedExactKl(headOf(old), own, { temperature })) }),
+  };
 }
 
 /** Moves the packed scores of all passes to their places in `[B,T]`, with 0 elsewhere. */
 function unpack(
+  { valueHead, reference, old }: Scorer,
   passes: readonly Pass[],
-  scores: readonly TokenScores[],
+  scores: readonly Scores[],
   [rows, width]: SequenceBatch['shape'],
-): TokenScores {
+): Scores {
   const sources = new Int32Array(rows * width);
   let source = 1;
   for (const { index, response } of passes.flatMap((pass) => pass.sequences)) {
     response.forEach((_, position) => (sources[index * width + position] = source++));
   }
   const indices = tf.tensor(sources, [rows, width], 'int32');
-  const place = (name: keyof TokenScores): tf.Tensor =>
-    gatherRows(tf.concat([tf.zeros([1]), ...scores.map((part) => part[name])]), indices);
-  return { logProbs: place('logProbs'), entropies: place('entropies') };
+  const place = (name: string): tf.Tensor =>
+    gatherRows(tf.concat([tf.zeros([1]), ...scores.flatMap((part) => part[name] ?? [])]), indices);
+  return {
+    logProbs: place('logProbs'),
+    entropies: place('entropies'),
+    ...(valueHead && { values: place('values') }),
+    ...(reference && { refKl: place('refKl') }),
+    ...(old && { oldKl: place('oldKl') }),
+  };
 }
 
 /** `[B,T]` scores with no gradient. */
-export async function score(
-  model: Model,
-  { sequences, shape }: SequenceBatch,
-  temperature: number,
-): Promise<TokenScores> {
+export async function score(scorer: Scorer, { sequences, shape }: SequenceBatch): Promise<Scores> {
+  const { model } = scorer;
   const passes = planPasses(model.architecture, sequences);
-  const scores: TokenScores[] = [];
+  const scores: Scores[] = [];
   try {
     for (const pass of passes) {
-      scores.push(
-        tf.tidy(() => scorePass(model, pass, hiddenStates(model, pass.tiers), temperature)),
-      );
+      scores.push(tf.tidy(() => scorePass(scorer, pass, hiddenStates(model, pass.tiers))));
       await setImmediate();
     }
-    return tf.tidy(() => unpack(passes, scores, shape));
+    return tf.tidy(() => unpack(scorer, passes, scores, shape));
   } finally {
     tf.dispose(scores);
   }
@@ -97,12 +122,12 @@ export async function score(
 
 /** `[B,T]` scores, differentiable in the model's variables for as long as `trace` lives. */
 export function tracedScore(
-  model: Model,
+  scorer: Scorer,
   { sequences, shape }: SequenceBatch,
-  temperature: number,
   trace: Trace,
   savingLimit = maxSaved,
-): TokenScores {
+): Scores {
+  const { model } = scorer;
   const passes = planPasses(model.architecture, sequences);
   let saved = 0;
   const scores = passes.map((pass) => {
@@ -110,7 +135,7 @@ export function tracedScore(
     const recompute = saved + more > savingLimit;
     if (!recompute) saved += more;
     const hidden = tracedHiddenStates(model, pass.tiers, trace, recompute);
-    return scorePass(model, pass, hidden, temperature);
+    return scorePass(scorer, pass, hidden);
   });
-  return unpack(passes, scores, shape);
+  return unpack(scorer, passes, scores, shape);
 }

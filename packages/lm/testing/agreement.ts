@@ -57,7 +57,7 @@ function objectiveGradients(model: Model, savingLimit: number) {
   const trace = new Trace(true);
   const found = withTape((backward) => {
     const batch = { sequences, shape: [rows.length, width] as const };
-    const { logProbs, entropies } = tracedScore(model, batch, temperature, trace, savingLimit);
+    const { logProbs, entropies } = tracedScore({ model, temperature }, batch, trace, savingLimit);
     const objective = tf.sum(
       tf.mul(tf.add(logProbs, tf.mul(entropies, cases.entropyWeight)), weights),
     );

@@ -5,10 +5,10 @@
  */
 export { evaluate, type EvaluateOptions, type Evaluation } from './evaluate.js';
 export { exactReward, type ExactRewardOptions } from './exact-reward.js';
+export type { StepMetrics } from './learn.js';
 export type { TrainEvent } from './loop.js';
 export { numberReward } from './number-reward.js';
 export { type Example, loadPrompts, type PromptFileOptions } from './prompt-file.js';
 export type { Reward, RewardFunction, RewardInput, Rewards } from './rewards.js';
 export type { TrainSettings } from './settings.js';
-export type { StepMetrics } from './step.js';
 export { type Summary, train, type TrainOptions } from './train.js';

@@ -1,9 +1,11 @@
+import { collect } from './collect.js';
 import type { Evaluation } from './evaluate.js';
+import type { Job } from './job.js';
+import { learn, type StepMetrics } from './learn.js';
 import { type Progress, saveCheckpoint } from './run-folder/checkpoints.js';
 import { appendLog } from './run-folder/logs.js';
 import type { Sample } from './samples.js';
-import { collect, type Job, learn, type StepMetrics } from './step.js';
-import { explainTies } from './ties.js';
+import { explainShortfall, explainTies } from './ties.js';
 
 /** What {@link train} reports as it goes. Later versions may add types. */
 export type TrainEvent =
@@ -30,6 +32,9 @@ function completionEntries(step: number, samples: readonly Sample[], count: numb
     }));
 }
 
+/** The 1st, 10th, 100th …: often enough for a warning to be seen, too seldom to bury the log. */
+const isMilestone = (count: number): boolean => Number.isInteger(Math.log10(count));
+
 /** Runs steps until the last or until the signal, and leaves a checkpoint of where it stopped. */
 export async function runSteps(
   job: Job,
@@ -53,14 +58,16 @@ export async function runSteps(
     const learned = await learn(job, progress, collected);
     progress = learned.progress;
 
-    const { step, tiedSteps } = progress;
+    const { step, tiedSteps, shortSteps } = progress;
     await appendLog(out, 'metrics', [learned.metrics]);
     await appendLog(out, 'completions', completionEntries(step, collected.samples, logCompletions));
     if (step % checkpointEvery === 0) await checkpoint();
     emit({ type: 'step', metrics: learned.metrics });
-    // At the 1st, 10th, 100th … such step: often enough to be seen, too seldom to bury the log.
-    if (learned.tied && Number.isInteger(Math.log10(tiedSteps))) {
+    if (learned.tied && isMilestone(tiedSteps)) {
       emit({ type: 'warning', message: explainTies(step, collected.samples) });
+    }
+    if (collected.missingGroups > 0 && isMilestone(shortSteps)) {
+      emit({ type: 'warning', message: explainShortfall(step, collected, job.settings) });
     }
   }
   await checkpoint();

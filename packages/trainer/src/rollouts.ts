@@ -7,19 +7,34 @@ import {
   type Sequences,
 } from '@polopt/core';
 
+import type { Job } from './job.js';
 import type { Sample } from './samples.js';
 
 /** The columns that the trainer makes, beyond those that all rollouts have. */
-const suppliedFields = ['refLogProbs', 'samplerLogProbs', 'entropies', 'truncated'];
+const suppliedFields = [
+  'refLogProbs',
+  'samplerLogProbs',
+  'entropies',
+  'truncated',
+  'rewardComponents',
+  'rewardWeights',
+  'greedyRewards',
+];
+
+/** Whether some step reads a column that no step provides. */
+export const reads = (algorithm: Algorithm<string, string>, field: string): boolean =>
+  algorithm.needs.includes(field) || algorithm.steps.some((step) => step.optional?.includes(field));
 
 /** Refuses, before any work, an algorithm that needs what the trainer or the policy cannot give. */
 export function checkSupported(algorithm: Algorithm<string, string>, policy: Policy): void {
+  const available = [...suppliedFields, ...policy.outputs];
   for (const { name, needs = [], outputs = [] } of algorithm.steps) {
-    const field = needs.find((x) => algorithm.needs.includes(x) && !suppliedFields.includes(x));
+    const field = needs.find((x) => algorithm.needs.includes(x) && !available.includes(x));
     const output = outputs.find((x) => !policy.outputs.includes(x));
-    const lack = field
-      ? `"${field}", which the trainer does not make. It makes ${suppliedFields.join(', ')}`
-      : output && `"${output}" from the model, which this policy does not give`;
+    const lack = output
+      ? `"${output}" from the model, which this policy does not give`
+      : field &&
+        `"${field}", which the trainer does not make. It makes ${[...new Set(available)].join(', ')}`;
     if (lack) throw new PoloptError('MISSING_FIELD', `The step "${name}" needs ${lack}.`);
   }
 }
@@ -54,22 +69,26 @@ export function sequenceColumns(
   };
 }
 
-/** Samples as the tensors that the algorithm needs. The caller owns them. */
-export async function toRollouts(
-  samples: readonly Sample[],
-  { policy, algorithm }: { policy: Policy; algorithm: Algorithm<string, string> },
-  temperature: number,
-): Promise<Rollouts & Sequences> {
-  if (samples.some(({ tokens, logProbs }) => tokens.length !== logProbs.length)) {
-    throw new PoloptError(
-      'INVALID_SHAPE',
-      'The policy must report one log-prob per sampled token.',
-    );
-  }
-  const reads = (field: string): boolean =>
-    algorithm.steps.some((step) => step.needs?.includes(field) || step.optional?.includes(field));
-  const columns: Sequences & tf.NamedTensorMap = {
+/** One round's responses, and where the algorithm wants them a greedy one for each prompt. */
+type Responses = { samples: readonly Sample[]; greedy: readonly Sample[] };
+
+/** The columns that need no further pass of the model. */
+function sampledColumns(
+  { samples, greedy }: Responses,
+  { algorithm, rewards }: Pick<Job, 'algorithm' | 'rewards'>,
+): Sequences & tf.NamedTensorMap {
+  const greedyRewards = new Map(greedy.map(({ group, reward }) => [group, reward]));
+  const optional: Record<string, (sample: Sample) => number | number[]> = {
+    rewardComponents: ({ scores }) => scores.map((score) => score ?? NaN),
+    rewardWeights: () => rewards.map(({ weight }) => weight),
+    greedyRewards: ({ group }) => greedyRewards.get(group) ?? NaN,
+  };
+  const wanted = Object.entries(optional).filter(([field]) => reads(algorithm, field));
+  return {
     ...sequenceColumns(samples),
+    ...Object.fromEntries(
+      wanted.map(([field, of]) => [field, tf.tensor(samples.map(of) as number[])]),
+    ),
     rewards: tf.tensor1d(samples.map(({ reward }) => reward ?? NaN)),
     groupIds: tf.tensor1d(
       samples.map(({ group }) => group),
@@ -84,17 +103,35 @@ export async function toRollouts(
       'float32',
     ),
   };
+}
+
+/** Responses as the tensors that the algorithm needs. The caller owns them. */
+export async function toRollouts(
+  responses: Responses,
+  job: Pick<Job, 'policy' | 'algorithm' | 'rewards'>,
+  temperature: number,
+): Promise<Rollouts & Sequences> {
+  const [{ samples }, { policy, algorithm }] = [responses, job];
+  if (samples.some(({ tokens, logProbs }) => tokens.length !== logProbs.length)) {
+    throw new PoloptError(
+      'INVALID_SHAPE',
+      'The policy must report one log-prob per sampled token.',
+    );
+  }
+  const columns = sampledColumns(responses, job);
   try {
     const entropies = samples.flatMap((sample) => (sample.entropies ? [sample.entropies] : []));
     const hasEntropies = entropies.length === samples.length;
-    if (policy.samplerMatchesScore && (hasEntropies || !reads('entropies'))) {
+    const outputs = policy.outputs.filter((name) => name !== 'entropies' && reads(algorithm, name));
+    const samplerWillDo = outputs.length === 0 && (hasEntropies || !reads(algorithm, 'entropies'));
+    if (policy.samplerMatchesScore && samplerWillDo) {
       columns.oldLogProbs = tf.clone(columns.samplerLogProbs as tf.Tensor);
       if (hasEntropies) columns.entropies = padded(entropies, 'float32');
     } else {
-      const own = await policy.score(columns, { temperature });
-      Object.assign(columns, { oldLogProbs: own.logProbs, entropies: own.entropies });
+      const { logProbs, ...others } = await policy.score(columns, { temperature, outputs });
+      Object.assign(columns, others, { oldLogProbs: logProbs });
     }
-    if (reads('refLogProbs')) {
+    if (reads(algorithm, 'refLogProbs')) {
       const reference = await policy.score(columns, { temperature, reference: true });
       reference.entropies.dispose();
       columns.refLogProbs = reference.logProbs;

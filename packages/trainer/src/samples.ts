@@ -31,6 +31,10 @@ export async function sampleAndJudge(
   );
 }
 
+/** How many tokens some responses have in all. */
+export const tokensIn = (samples: readonly Sample[]): number =>
+  samples.reduce((sum, { tokens }) => sum + tokens.length, 0);
+
 /** The mean of the values that are there, or undefined if none is. */
 export function meanOf(
   values: readonly (number | boolean | null | undefined)[],

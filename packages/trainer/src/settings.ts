@@ -12,6 +12,11 @@ export const settingsSchema = z.strictObject({
     .min(2, 'A group needs at least 2 responses to compare')
     .default(8)
     .describe('responses sampled for each prompt'),
+  maxRefills: z
+    .int()
+    .nonnegative()
+    .default(3)
+    .describe('most extra rounds of sampling to replace tied groups, for dapo'),
   maxNewTokens: count.default(32).describe('most tokens in a response'),
   temperature: z.number().positive().default(1).describe('sampling temperature in training'),
   seed: z.int().nonnegative().default(0).describe('seed of the data order and of sampling'),

@@ -1,4 +1,6 @@
+import type { Collected } from './collect.js';
 import { meanOf, type Sample } from './samples.js';
+import type { Settings } from './settings.js';
 
 /** Says why a step in which every group tied can teach nothing, and what to try. */
 export function explainTies(step: number, samples: readonly Sample[]): string {
@@ -16,4 +18,13 @@ export function explainTies(step: number, samples: readonly Sample[]): string {
     'a higher --temperature',
   ];
   return `Every group tied at step ${step}: all responses to a prompt got the same reward, so nothing can be learned from them. If that goes on, read completions.jsonl and try ${advice.join('; ')}.`;
+}
+
+/** Says that refills did not fill a step's batch, and what to try. */
+export function explainShortfall(
+  step: number,
+  { samples, refills, missingGroups }: Collected,
+  { promptsPerStep, groupSize }: Settings,
+): string {
+  return `Could not refill the batch of step ${step}: after ${refills} more rounds of sampling, only ${promptsPerStep - missingGroups} of ${samples.length / groupSize} groups were selected, and ${promptsPerStep} are wanted. Training goes on with those. For full batches, raise --max-refills or --group-size, or use prompts that the model gets right only some of the time.`;
 }

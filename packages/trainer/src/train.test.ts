@@ -34,6 +34,11 @@ const counting = defineStep({
   }),
 });
 
+const centered = defineStep({
+  name: 'centered',
+  estimate: ({ rewards }) => ({ advantages: tf.sub(rewards, tf.mean(rewards)) }),
+});
+
 const job = (out: string, changes: Partial<TrainOptions> = {}): TrainOptions => ({
   policy: tablePolicy(),
   algorithm: pipe(reinforce, counting),
@@ -115,7 +120,15 @@ test('learns, and logs each step under TRL’s names', async () => {
 test('each pass over the data has every example once, and all columns reach the reward', async () => {
   const tags: unknown[] = [];
   const rewards = ({ tag }: any) => tags.push(tag) % 2;
-  await train(job(scratch(), { rewards, evalData: undefined, steps: 4, groupSize: 2 }));
+  await train(
+    job(scratch(), {
+      algorithm: pipe(reinforce, centered),
+      rewards,
+      evalData: undefined,
+      steps: 4,
+      groupSize: 2,
+    }),
+  );
   const prompts = tags.filter((_, i) => i % 2 === 0);
   const passes = [0, 4, 8].map((start) => prompts.slice(start, start + 4));
   for (const pass of passes) expect(pass.toSorted()).toEqual(['t0', 't1', 't2', 't3']);
@@ -165,7 +178,9 @@ test.each([
 ])('when every reward is %s, it says that nothing can be learned', async (reward, advice) => {
   const onEvent = vi.fn();
   const out = scratch();
-  const summary = await train(job(out, { rewards: () => reward, onEvent }));
+  const summary = await train(
+    job(out, { algorithm: pipe(reinforce, centered), rewards: () => reward, onEvent }),
+  );
   const warnings = onEvent.mock.calls.flatMap(([event]) => event.message ?? []);
   expect(warnings).toEqual([
     expect.stringMatching(new RegExp(`^(?=.*nothing can be learned)(?=.*${advice})`)),

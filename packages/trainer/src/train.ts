@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Algorithm, describe, type Policy, PoloptError } from '@polopt/core';
+import { advise, type Algorithm, describe, type Policy, PoloptError } from '@polopt/core';
 import { parse } from '@polopt/core/internal';
 import { createHash } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 
 import { type Evaluation, evaluateProblems } from './evaluate.js';
+import { type Job, orderProblems, setupOf } from './job.js';
 import { runSteps, type TrainEvent } from './loop.js';
 import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
@@ -17,7 +18,6 @@ import { type Progress, restoreCheckpoint, saveCheckpoint } from './run-folder/c
 import { lockFolder } from './run-folder/lock.js';
 import { checkFree, claimRecord, runVersion } from './run-folder/record.js';
 import { settingsSchema, type TrainSettings } from './settings.js';
-import { type Job, orderProblems } from './step.js';
 
 /** The argument of {@link train}. */
 export type TrainOptions = TrainSettings & {
@@ -125,8 +125,16 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
     return evaluation;
   };
 
+  for (const message of advise(algorithm, setupOf(job))) emit({ type: 'warning', message });
   const restored = await restoreCheckpoint(out, policy, algorithm);
-  const counters = { step: 0, position: 0, sampledTokens: 0, tiedSteps: 0, seconds: 0 };
+  const counters = {
+    step: 0,
+    position: 0,
+    sampledTokens: 0,
+    tiedSteps: 0,
+    shortSteps: 0,
+    seconds: 0,
+  };
   let progress = restored ?? { ...counters, before: null, state: {} };
   if (progress.step > settings.steps) {
     throw new PoloptError(

@@ -36,6 +36,8 @@ export function embeddedJob(seed: number, log: (line: string) => void): Job {
     },
     steps: 100,
     promptsPerStep: 16,
+    // Two updates per batch, so that clips, masks and FIPO have something to act on.
+    miniBatchSize: 64,
     maxNewTokens,
     learningRate: 1e-3,
     checkpointEvery: 25,

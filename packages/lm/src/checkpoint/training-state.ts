@@ -17,10 +17,11 @@ import {
   writeSafetensors,
 } from './safetensors.js';
 
-/** All that training changes. Each map has every trained key, or none. */
+/** All that training changes. The reference and the snapshot have no value head, and may be empty. */
 export type TrainingState = {
   readonly weights: Weights;
   readonly reference: Weights;
+  readonly snapshot: Weights;
   readonly optimizer: AdamState;
 };
 
@@ -35,16 +36,17 @@ const manifest = z.strictObject({
   tuning: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
   updates: z.int().nonnegative(),
   hasReference: z.boolean(),
+  hasSnapshot: z.boolean(),
 });
 
 export async function writeTrainingState(
   folder: string,
   tuning: Tuning,
-  { weights, reference, optimizer }: TrainingState,
+  { weights, reference, snapshot, optimizer }: TrainingState,
 ): Promise<void> {
   const { updates, means, squares } = optimizer;
   const stored = new Map<string, LazyTensor>();
-  for (const [part, tensors] of Object.entries({ weights, reference, means, squares })) {
+  for (const [part, tensors] of Object.entries({ weights, reference, snapshot, means, squares })) {
     for (const [key, tensor] of tensors) {
       stored.set(`${part}/${key}`, { shape: tensor.shape, read: () => valuesOf(() => tensor) });
     }
@@ -55,14 +57,16 @@ export async function writeTrainingState(
     tuning,
     updates,
     hasReference: reference.size > 0,
+    hasSnapshot: snapshot.size > 0,
   } satisfies z.input<typeof manifest>);
 }
 
-/** A state whose tensors are shaped like `trained`. The caller owns them. */
+/** A state whose tensors are shaped like `variables`, or like the `decoder`'s share of them. The caller owns them. */
 export async function readTrainingState(
   folder: string,
   tuning: Tuning,
-  trained: Weights,
+  variables: Weights,
+  decoder: Weights,
 ): Promise<TrainingState> {
   const path = join(folder, 'policy.json');
   const raw = await readJson(path, z.looseObject({ version: z.int() }), code);
@@ -82,11 +86,16 @@ export async function readTrainingState(
     );
   }
 
-  const parts = ['weights'];
-  if (saved.hasReference || tuning.tuning === 'full') parts.push('reference');
-  if (saved.updates > 0) parts.push('means', 'squares');
+  const parts: Record<string, Weights> = {
+    weights: variables,
+    ...((saved.hasReference || tuning.tuning === 'full') && { reference: decoder }),
+    ...(saved.hasSnapshot && { snapshot: decoder }),
+    ...(saved.updates > 0 && { means: variables, squares: variables }),
+  };
   const shapes = new Map(
-    parts.flatMap((part) => [...trained].map(([key, { shape }]) => [`${part}/${key}`, shape])),
+    Object.entries(parts).flatMap(([part, like]) =>
+      [...like].map(([key, { shape }]) => [`${part}/${key}`, shape]),
+    ),
   );
   const stored = await openSafetensors(join(folder, 'policy.safetensors'), code);
   checkContents(folder, stored, shapes, code, fix);
@@ -96,14 +105,11 @@ export async function readTrainingState(
     }
   });
   const part = (name: string): Map<string, tf.Tensor> =>
-    new Map(
-      parts.includes(name)
-        ? [...trained.keys()].map((key) => [key, entry(tensors, `${name}/${key}`)])
-        : [],
-    );
+    new Map([...(parts[name]?.keys() ?? [])].map((key) => [key, entry(tensors, `${name}/${key}`)]));
   return {
     weights: part('weights'),
     reference: part('reference'),
+    snapshot: part('snapshot'),
     optimizer: { updates: saved.updates, means: part('means'), squares: part('squares') },
   };
 }

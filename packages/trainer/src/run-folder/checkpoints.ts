@@ -28,6 +28,8 @@ const countersSchema = z.object({
   sampledTokens: count,
   /** Steps in which every group tied. */
   tiedSteps: count,
+  /** Steps whose batch could not be refilled. */
+  shortSteps: count.default(0),
   /** Time spent in steps. */
   seconds: z.number().nonnegative(),
   /** The held-out result before the first step. */

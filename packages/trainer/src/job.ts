@@ -1,0 +1,34 @@
+import type { Algorithm, Policy, Setup } from '@polopt/core';
+import { deriveSeed } from '@polopt/core/internal';
+
+import { type Problem, problemStream } from './problems.js';
+import type { NamedReward } from './rewards.js';
+import type { Settings } from './settings.js';
+
+/** What stays fixed through a run. */
+export type Job = {
+  readonly policy: Policy;
+  readonly algorithm: Algorithm<string, string>;
+  readonly rewards: readonly NamedReward[];
+  readonly settings: Settings;
+  readonly problemAt: (position: number) => Problem;
+};
+
+/** The run's independent streams of random numbers. Stored runs depend on these values. */
+export const streams = { order: 0, sampling: 1, miniBatches: 2 };
+
+/** The training problems in the run's order. */
+export const orderProblems = (problems: readonly Problem[], seed: number): Job['problemAt'] =>
+  problemStream(problems, deriveSeed(seed, streams.order));
+
+/** The run as an algorithm's steps need to know it, to say whether they can have an effect. */
+export function setupOf({ policy, settings }: Job): Setup {
+  const { steps, promptsPerStep, groupSize, epochs, miniBatchSize = Infinity } = settings;
+  const groupsPerUpdate = Math.max(1, Math.floor(miniBatchSize / groupSize));
+  return {
+    updatesPerBatch: epochs * Math.max(1, Math.ceil(promptsPerStep / groupsPerUpdate)),
+    rolloutBatches: steps,
+    maxNewTokens: settings.maxNewTokens,
+    sameEngine: policy.samplerMatchesScore,
+  };
+}
