@@ -35,12 +35,9 @@ test('the default options are those that stored runs hold', async () => {
   await expect(lines.join('')).toMatchFileSnapshot('../fixtures/default-options-v1.txt');
 });
 
-test.each(makers.filter(([, make]) => make().step.options))(
-  '%s names itself when it refuses an option',
-  (name, make) => {
-    expect(() => make({ nonsense: 1 })).toThrow(`${name}: unknown option "nonsense"`);
-  },
-);
+test.each(makers)('%s names itself when it refuses an option', (name, make) => {
+  expect(() => make({ nonsense: 1 })).toThrow(`${name}: unknown option "nonsense"`);
+});
 
 test('FIPO with one update per batch warns that it is plain DAPO, unless a replay comes first', () => {
   const algorithm = pipe(dapo(), fipo());
@@ -61,3 +58,42 @@ test.each(['gspo', 'cispo', 'sapo', 'gmpo', 'vespo', 'dppo', 'offPolicyMask'] as
     expect(advise(algorithm, { updatesPerBatch: 2, sameEngine: true })).toEqual([]);
   },
 );
+
+test.each([
+  [pipe(grpo(), polopt.remax(), polopt.gr3()), 'biases remax'],
+  [pipe(dapo(), polopt.remax()), 'Remove overlongShaping'],
+  [pipe(polopt.trm(), polopt.importanceCorrection()), 'twice'],
+  [pipe(grpo(), polopt.generalizedAdvantage()), 'Add valueLoss'],
+  [pipe(dapo(), fipo(), pipo({ surrogate: 'ratioMin' })), 'fipo has no effect'],
+])('steps that work against each other are warned of: %#', (algorithm, advice) => {
+  expect(advise(algorithm, {})).toEqual([expect.stringContaining(advice)]);
+});
+
+test.each([
+  polopt.ppo(),
+  pipe(grpo(), polopt.remax(), polopt.klReward()),
+  pipe(grpo(), polopt.importanceCorrection(), pipo()),
+  pipe(grpo(), pipo({ surrogate: 'ratioMin' })),
+])('$name gets no warning', (algorithm) => {
+  expect(advise(algorithm, {})).toEqual([]);
+});
+
+test('PIPO keeps advantages that are not centred within groups as they are', () => {
+  const uncentered = [
+    polopt.whitenAdvantages,
+    polopt.gdpo,
+    polopt.reinforcePlusPlus,
+    polopt.reinforcePlusPlusBaseline,
+    polopt.remax,
+  ];
+  const attributions = [...uncentered, polopt.rloo].map(
+    (make) =>
+      compose(grpo(), [pipo(), make()]).steps.find(({ name }) => name === 'pipo')!.options!
+        .attribution,
+  );
+  expect(attributions).toEqual([...uncentered.map(() => 'advantages'), 'group']);
+});
+
+test('a plug-in that was not called is told so', () => {
+  expect(() => pipe(dapo(), fipo as any)).toThrow('Call it first: fipo()');
+});

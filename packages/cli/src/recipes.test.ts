@@ -2,7 +2,7 @@ import { describe as describeAlgorithm } from '@polopt/core';
 import { expect, test } from 'vitest';
 
 import { choices } from '../../algorithms/testing/compositions.js';
-import { parseRecipe, plugins } from './recipes.js';
+import { parseRecipe, plugins, recipeAsJson } from './recipes.js';
 
 test('names joined by + are a recipe and its plug-ins', () => {
   expect(parseRecipe('grpo + tokenMean').name).toBe('grpo+tokenMean');
@@ -15,6 +15,14 @@ test('plug-ins with no recipe in front go on GRPO without its KL term', () => {
 test('every plug-in of the library has its name here', () => {
   const all = choices.flat().map(({ step }) => step.name);
   expect(Object.keys(plugins).sort()).toEqual([...new Set(all)].sort());
+});
+
+test('an infinite option has a spelling that survives being stored', () => {
+  const stored = JSON.stringify(recipeAsJson({ pipo: { maxScore: Infinity } }));
+  expect(stored).toContain('"Infinity"');
+  for (const form of [stored, JSON.parse(stored)]) {
+    expect(parseRecipe(form).steps.at(-1)!.options).toMatchObject({ maxScore: Infinity });
+  }
 });
 
 test('JSON carries options, as text or as a value', () => {

@@ -13,19 +13,11 @@ const recipes: Record<string, (options: never) => Algorithm<string, string>> = {
   trm,
 };
 
-/** Lets a plug-in that takes no options refuse them. */
-const optionless =
-  (make: () => Plugin<string, string>) =>
-  (options: unknown): Plugin<string, string> => {
-    const plugin = make();
-    parse(plugin.step.name, z.strictObject({}), options);
-    return plugin;
-  };
-
-const withOptions = [
+const pluginNames = [
   'cispo',
   'clippedSurrogate',
   'dppo',
+  'dynamicSampling',
   'entropyBonus',
   'erpo',
   'fipo',
@@ -38,43 +30,38 @@ const withOptions = [
   'importanceCorrection',
   'klPenalty',
   'klReward',
+  'offPolicyDiagnostics',
   'offPolicyMask',
+  'opo',
+  'overlongFilter',
   'overlongShaping',
   'passAtK',
   'pipo',
+  'policyGradient',
+  'promptMean',
   'reinforcePlusPlus',
+  'reinforcePlusPlusBaseline',
   'rejectionSampling',
+  'remax',
+  'rloo',
   'sapo',
   'sequenceMean',
   'sequenceRatio',
   'sequenceSum',
+  'tokenMean',
   'tokenRatio',
+  'tokenSum',
   'topEntropyMask',
   'trustRegionMask',
+  'unclippedSurrogate',
   'valueLoss',
   'vespo',
   'whitenAdvantages',
 ] as const;
-const withoutOptions = [
-  'dynamicSampling',
-  'offPolicyDiagnostics',
-  'opo',
-  'overlongFilter',
-  'policyGradient',
-  'promptMean',
-  'reinforcePlusPlusBaseline',
-  'remax',
-  'rloo',
-  'tokenMean',
-  'tokenSum',
-  'unclippedSurrogate',
-] as const;
 
 /** Every plug-in, under the library's name for it. */
-export const plugins: Record<string, (options: never) => Plugin<string, string>> = {
-  ...Object.fromEntries(withOptions.map((name) => [name, polopt[name]])),
-  ...Object.fromEntries(withoutOptions.map((name) => [name, optionless(polopt[name])])),
-};
+export const plugins: Record<string, (options: never) => Plugin<string, string>> =
+  Object.fromEntries(pluginNames.map((name) => [name, polopt[name]]));
 
 const example = 'dapo+gr3, or ["dapo",{"gr3":{"alpha":0.2}}]';
 
@@ -86,13 +73,24 @@ const part = z.union(
 );
 
 /** A recipe as text, or as the JSON that a config file holds. */
-export const recipeSchema = z.union([z.string().min(1), z.array(part).min(1)]);
+export const recipeSchema = z.union([z.string().min(1), z.array(part).min(1), named]);
+
+/** JSON has no infinite number, so an option spells it "Infinity". This writes it so. */
+export const recipeAsJson = (spec: z.input<typeof recipeSchema>): unknown =>
+  JSON.parse(
+    JSON.stringify(spec, (_, value: unknown) => (value === Infinity ? 'Infinity' : value)),
+  );
+
+const withInfinity = (parts: unknown): unknown =>
+  JSON.parse(JSON.stringify(recipeAsJson([parts].flat() as string[])), (_, value: unknown) =>
+    value === 'Infinity' ? Infinity : value,
+  );
 
 function toParts(spec: z.input<typeof recipeSchema>): [name: string, options: unknown][] {
   let parts: unknown = spec;
   if (typeof spec === 'string') {
     try {
-      parts = /^\s*[[{]/.test(spec) ? [JSON.parse(spec)].flat() : spec.split('+');
+      parts = /^\s*[[{]/.test(spec) ? JSON.parse(spec) : spec.split('+');
     } catch (error) {
       throw new PoloptError(
         'INVALID_RECIPE',
@@ -100,8 +98,8 @@ function toParts(spec: z.input<typeof recipeSchema>): [name: string, options: un
       );
     }
   }
-  return parse('--algorithm', z.array(part).min(1), parts, 'INVALID_RECIPE').flatMap((each) =>
-    typeof each === 'string' ? [[each.trim(), {}]] : Object.entries(each),
+  return parse('--algorithm', z.array(part).min(1), withInfinity(parts), 'INVALID_RECIPE').flatMap(
+    (each) => (typeof each === 'string' ? [[each.trim(), {}]] : Object.entries(each)),
   );
 }
 

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 
 import { dataFields, modelFields, required, textField, withoutDefaults } from './flags.js';
-import { recipeSchema } from './recipes.js';
+import { recipeAsJson, recipeSchema } from './recipes.js';
 import { anchorReward } from './reward-specs.js';
 
 /** Each is a flag, and under this name a key of the config file. */
@@ -40,6 +40,7 @@ export function anchored({ out, resume, ...config }: TrainConfig): Record<string
   const { model, data, eval: heldOut, reward } = config;
   return {
     ...config,
+    algorithm: config.algorithm && recipeAsJson(config.algorithm),
     model: model && existsSync(model) ? resolve(model) : model,
     data: data && resolve(data),
     eval: heldOut && resolve(heldOut),

@@ -83,12 +83,14 @@ export function addStep<Needs extends string, Outputs extends string>(
   );
 }
 
-/** The steps that act at a stage, in order. */
+/** The steps that act at a stage, in order. A selection that is refilled judges what the others leave. */
 export const stepsAt = <At extends Stage>(
   algorithm: Algorithm<string, string>,
   stage: At,
 ): (Step & Required<Pick<Step, At>>)[] =>
-  algorithm.steps.filter((step): step is Step & Required<Pick<Step, At>> => !!step[stage]);
+  algorithm.steps
+    .filter((step): step is Step & Required<Pick<Step, At>> => !!step[stage])
+    .sort((a, b) => (stage === 'select' ? Number(!!a.refill) - Number(!!b.refill) : 0));
 
 /** One step at one stage, as {@link describe} lists it. */
 export type StepDescription = {

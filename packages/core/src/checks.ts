@@ -34,7 +34,8 @@ export function checkTensor(
 
 /**
  * Checks tensors against named axes, as in `{ rewards: 'B', mask: 'B T' }`. An axis takes its size
- * from `known`, or from the first tensor that has it. Ranks are exact, so nothing broadcasts.
+ * from `known`, or from the first tensor that has it. Ranks are exact, so nothing broadcasts. A field
+ * whose axes end in `?` may be left out. B and T must not be 0, which backends treat unalike.
  */
 export function checkShapes(
   owner: string,
@@ -45,8 +46,9 @@ export function checkShapes(
   const sizes = { ...known };
   for (const [field, spec] of Object.entries(axesByField)) {
     const tensor = tensors?.[field];
+    if (tensor === undefined && spec.endsWith('?')) continue;
     checkTensor(owner, field, tensor);
-    const axes = spec.split(' ').filter(Boolean);
+    const axes = spec.split(/[ ?]/).filter(Boolean);
     const fits =
       tensor.rank === axes.length &&
       axes.every((axis, i) => (sizes[axis] ?? tensor.shape[i]) === tensor.shape[i]);
@@ -55,6 +57,12 @@ export function checkShapes(
       throw new PoloptError(
         'INVALID_SHAPE',
         `${owner}: "${field}" must have shape [${expected.join(', ')}], but has [${tensor.shape.join(', ')}].`,
+      );
+    }
+    if (axes.some((axis, i) => /^[BT]$/.test(axis) && !(axis in sizes) && tensor.shape[i] === 0)) {
+      throw new PoloptError(
+        'INVALID_SHAPE',
+        `${owner}: "${field}" must not be empty, but has shape [${tensor.shape.join(', ')}].`,
       );
     }
     axes.forEach((axis, i) => (sizes[axis] = sizeOf(tensor, i)));

@@ -64,7 +64,9 @@ export class HookRunner {
     );
 
     const measured: Record<string, number> = {};
-    for (const [name, scalar] of Object.entries(this.hold(() => step.measure?.(view) ?? {}))) {
+    for (const [name, scalar] of Object.entries(
+      this.hold(() => step.measure?.(view, thaw(step, this.state)) ?? {}),
+    )) {
       checkTensor(`The measure of the step "${step.name}"`, name, scalar);
       measured[name] = await readScalar(scalar);
     }

@@ -24,9 +24,9 @@ export {
   tokensAfter,
 } from './ops/rows.js';
 export { portableReverseScan, shiftLeft } from './ops/scan.js';
-export { chunksOf, expm1MinusX, toBool, toFloat } from './ops/safe.js';
+export { chunksOf, expm1, expm1MinusX, toBool, toFloat } from './ops/safe.js';
 export { portableScoreTokens, type Scores, scoreTokens } from './ops/score-tokens.js';
 export { isRecording, withGradient, withTape } from './ops/tape.js';
-export { parse, show } from './options.js';
+export { parse, refuseOptions, show } from './options.js';
 export { deriveSeed, permutation, uniformStream } from './random.js';
 export { limited } from './ratio.js';

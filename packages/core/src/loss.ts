@@ -82,8 +82,13 @@ export function undividedLoss(
   }
   const fieldsFor = (step: Step): LossFields => views.get(step) as LossFields;
 
+  // An output that only gates read may be infinite: a gate on the KL rejects such a token.
+  const trained = algorithm.steps.flatMap((step) =>
+    (step.ratio ?? step.surrogate ?? step.term ?? step.weight) ? (step.outputs ?? []) : [],
+  );
+  const checked = ['logProbs', ...trained].map((name) => outputs[name] as tf.Tensor);
   const isBad = withoutGradient(() =>
-    tf.logicalNot(Object.values(outputs).map(tf.isFinite).reduce(tf.logicalAnd)),
+    tf.logicalNot(checked.map(tf.isFinite).reduce(tf.logicalAnd)),
   );
   const metrics: Metrics = { non_finite_tokens: sumOver(isBad, live) };
   const collect = <Result extends { metrics?: Metrics }>(step: Step, result: Result): Result => {

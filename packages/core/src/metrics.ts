@@ -17,7 +17,7 @@ export type Metrics = Record<string, Metric>;
 export const meanOver = (values: tf.Tensor, mask: tf.Tensor): Tally =>
   withoutGradient(() => ({
     sum: tf.sum(zeroMasked(toFloat(values), mask)),
-    count: tf.sum(toFloat(mask)),
+    count: tf.sum(toFloat(toBool(mask))),
   }));
 
 /** The total of `values` where `mask` is set, as a metric. Bool values give a count. */

@@ -51,6 +51,24 @@ export function parse<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(input, { reportInput: true });
   if (result.success) return result.data;
+  if (
+    code === 'INVALID_OPTION' &&
+    Array.isArray((input as { steps?: unknown } | undefined)?.steps)
+  ) {
+    throw new PoloptError(
+      code,
+      `${owner} got an algorithm for its options. Call it first: ${owner}().`,
+    );
+  }
   const problems = result.error.issues.slice(0, 5).map((issue) => explain(schema, issue));
   throw new PoloptError(code, `${owner}: ${problems.join(' ')}`);
 }
+
+/** The options of a step that has none. */
+export type NoOptions = Readonly<Record<string, never>>;
+
+const noOptions = z.strictObject({});
+
+/** Throws if a step that has no options is given any. */
+export const refuseOptions = (owner: string, options: NoOptions): void =>
+  void parse(owner, noOptions, options);

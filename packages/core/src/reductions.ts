@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 import { groupSum } from './ops/groups.js';
 import { divideOrZero } from './ops/safe.js';
-import { parse } from './options.js';
+import { type NoOptions, parse, refuseOptions } from './options.js';
 import { defineStep, type Plugin } from './step.js';
 
 const sequenceMeanSchema = z.strictObject({
@@ -25,15 +25,19 @@ const countRows = (lengths: tf.Tensor, countEmptyRows: boolean): tf.Tensor =>
   countEmptyRows ? tf.scalar(lengths.size) : tf.sum(tf.minimum(lengths, 1));
 
 /** The mean over all live tokens of the mini-batch. verl's `token-mean`, TRL's `dapo`. */
-export const tokenMean = (): Plugin =>
-  defineStep({
+export function tokenMean(options: NoOptions = {}): Plugin {
+  refuseOptions('tokenMean', options);
+  return defineStep({
     name: 'tokenMean',
     reduce: (_, { sums, lengths }) => ({ sum: tf.sum(sums), count: tf.sum(lengths) }),
   });
+}
 
 /** The sum over all live tokens, undivided. verl's `token-sum`. */
-export const tokenSum = (): Plugin =>
-  defineStep({ name: 'tokenSum', reduce: (_, { sums }) => ({ sum: tf.sum(sums) }) });
+export function tokenSum(options: NoOptions = {}): Plugin {
+  refuseOptions('tokenSum', options);
+  return defineStep({ name: 'tokenSum', reduce: (_, { sums }) => ({ sum: tf.sum(sums) }) });
+}
 
 /** The mean over rows of each row's token mean. verl's `seq-mean-token-mean`, TRL's `grpo`. */
 export function sequenceMean(options: SequenceMeanOptions = {}): Plugin {
@@ -66,8 +70,9 @@ export function sequenceSum(options: SequenceSumOptions = {}): Plugin {
 }
 
 /** The mean over prompts of each prompt's token mean, so a prompt with long answers weighs no more. */
-export const promptMean = (): Plugin =>
-  defineStep({
+export function promptMean(options: NoOptions = {}): Plugin {
+  refuseOptions('promptMean', options);
+  return defineStep({
     name: 'promptMean',
     provides: ['groupLengths'],
     // Counted before the split, because a micro-batch may hold only part of a group.
@@ -77,3 +82,4 @@ export const promptMean = (): Plugin =>
       count: tf.sum(divideOrZero(lengths, groupLengths)),
     }),
   });
+}

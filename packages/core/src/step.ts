@@ -44,6 +44,8 @@ export type StepTraits<
   readonly rejectedLeaveCount?: boolean;
   /** Whether micro-batches must keep groups whole. */
   readonly wholeGroups?: boolean;
+  /** Whether its estimator works with one response per prompt. */
+  readonly needsNoGroups?: boolean;
   /** Whether a trainer should sample more prompts, to make up for groups that it does not select. */
   readonly refill?: boolean;
   /** Says, for {@link advise}, why it can have no effect in a training loop and what to change. */
@@ -65,11 +67,12 @@ export type StepDefinition<
   Measured extends string,
 > = StepTraits<Needs, Outputs, Optional, Provides, State> & {
   /**
-   * Scalars that the step wants as numbers. It runs on the input of each of the step's `prepare`
+   * Scalars that the step wants as numbers. It runs on the input and state of each of the step's `prepare`
    * hooks, just before the hook, which lets hooks stay synchronous on every backend.
    */
   readonly measure?: (
     rollouts: NoInfer<RolloutFields & Tensors<Needs> & Partial<Tensors<Optional>>>,
+    state: NoInfer<State>,
   ) => Tensors<Measured>;
 } & PrepareHooks<
     NoInfer<Tensors<Needs> & Partial<Tensors<Optional>>>,
@@ -85,7 +88,7 @@ export type Step<Needs extends string = string, Outputs extends string = string>
   Outputs
 > &
   PrepareHooks<unknown, never, unknown, string> &
-  LossHooks & { readonly measure?: (rollouts: RolloutFields) => Tensors<string> };
+  LossHooks & { readonly measure?: (rollouts: RolloutFields, state: unknown) => Tensors<string> };
 
 /** A function that adds one step to an algorithm, and that step's needs to its type. */
 export interface Plugin<Needs extends string = never, Outputs extends string = never> {
@@ -109,6 +112,7 @@ const definitionSchema = z.strictObject({
   state: z.strictObject({ schema: z.instanceof(z.ZodType), initial: z.unknown() }).optional(),
   rejectedLeaveCount: z.boolean().optional(),
   wholeGroups: z.boolean().optional(),
+  needsNoGroups: z.boolean().optional(),
   refill: z.boolean().optional(),
   advise: hook,
   adapt: hook,

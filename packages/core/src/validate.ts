@@ -1,10 +1,10 @@
 /** The checks that rollouts pass before any step sees them. */
-import type * as tf from '@tensorflow/tfjs';
+import * as tf from '@tensorflow/tfjs';
 
 import type { Algorithm } from './algorithm.js';
 import { checkShapes, sizeOf } from './checks.js';
 import { PoloptError } from './errors.js';
-import { checkColumn, type Columns, fieldsOf, isTokenField } from './fields.js';
+import { checkColumn, type Columns, fieldsOf, isTokenField, sizesOf } from './fields.js';
 import type { RolloutFields } from './stages.js';
 
 /** What `prepare` keeps of the rollouts on the host, one entry per row. */
@@ -12,7 +12,16 @@ export type HostRows = { rewards: number[]; groupIds: number[]; lengths: number[
 
 /** The tensors of `rollouts`, once each has a row per sequence and the base fields are there. */
 export function checkColumns(owner: string, rollouts: RolloutFields): Columns & RolloutFields {
-  checkShapes(owner, rollouts, { mask: 'B T', rewards: 'B', groupIds: 'B', oldLogProbs: 'B T' });
+  const mask = (rollouts as Partial<RolloutFields> | undefined)?.mask;
+  // Rollouts with no rows are allowed: they give no batch.
+  const noRows =
+    mask instanceof tf.Tensor && mask.rank === 2 && mask.shape[0] === 0 ? sizesOf(mask) : {};
+  checkShapes(
+    owner,
+    rollouts,
+    { mask: 'B T', rewards: 'B', groupIds: 'B', oldLogProbs: 'B T' },
+    noRows,
+  );
   const entries = Object.entries<unknown>(rollouts).filter(([, value]) => value !== undefined);
   for (const [field, column] of entries) checkColumn(owner, field, column, rollouts.mask);
   return Object.fromEntries(entries) as Columns & RolloutFields;
@@ -57,9 +66,6 @@ export async function checkFinite(
 
 async function readLengths(mask: tf.Tensor): Promise<number[]> {
   const [values, width] = [await mask.data(), sizeOf(mask, 1)];
-  if (width === 0) {
-    throw new PoloptError('INVALID_SHAPE', 'prepare: "mask" must have at least one position.');
-  }
   return Array.from({ length: sizeOf(mask, 0) }, (_, row) => {
     let length = 0;
     for (let i = row * width; i < (row + 1) * width; i++) {

@@ -123,13 +123,19 @@ export async function prepared(algorithm: Algorithm<string, string>, arrays: any
   return { ...result, batch: result.batches.at(-1) };
 }
 
-/** Passes if `run` refuses each of `input`'s tensors with one axis too many, by name, and leaks nothing. */
+/** Passes if `run` refuses no input, no rows and each tensor with one axis too many, and leaks nothing. */
 export async function expectChecksShapes(
   run: (input: any) => unknown,
   arrays: Record<string, any>,
 ) {
   const input = tensors(arrays);
   await expectNoLeak(() => run(input));
+  await expectRefusal(() => run(undefined), 'MISSING_FIELD', 'is missing');
+  const empty = Object.entries(input).map(([field, { shape }]) => [
+    field,
+    tf.zeros(shape.with(0, 0)),
+  ]);
+  await expectRefusal(() => run(Object.fromEntries(empty)), 'INVALID_SHAPE', 'must not be empty');
   for (const [field, tensor] of Object.entries(input)) {
     const spoilt = { ...input, [field]: tf.expandDims(tensor, -1) };
     await expectRefusal(

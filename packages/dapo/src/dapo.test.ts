@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { advise, describe as describeAlgorithm, loss } from '@polopt/core';
+import { advise, describe as describeAlgorithm, loss, pipe } from '@polopt/core';
 import {
   expectChecksShapes,
   expectClose,
@@ -10,7 +10,7 @@ import {
 } from '@polopt/core/testing';
 import { expect, test } from 'vitest';
 
-import { dapo, overlongPenalties, overlongShaping } from './index.js';
+import { dapo, overlongFilter, overlongPenalties, overlongShaping } from './index.js';
 
 test.each(loadVectors('overlong-trl'))(
   'the penalty matches TRL: $name',
@@ -52,7 +52,7 @@ test('has the paper’s numbers', () => {
   expect(bare.steps).toMatchObject([
     { options: { scale: 'none' } },
     {},
-    { options: { dualClip: undefined } },
+    { options: { dualClip: false } },
     {},
   ]);
 });
@@ -91,6 +91,11 @@ test('the filter drops cut-off responses before ties are judged', async () => {
     [1, 0],
     0,
   );
+});
+
+test('so does the filter as a plug-in', async () => {
+  const arrays = { rewards: [1, 0, 1, 0], truncated: [0, 1, 0, 1] };
+  expect((await prepared(pipe(dapo(), overlongFilter()), arrays)).batches).toEqual([]);
 });
 
 test.each([

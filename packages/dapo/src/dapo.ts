@@ -15,7 +15,7 @@ const schema = z.strictObject({
   /** Clip-higher: more room for an unlikely token to rise. Default 0.28. */
   clipHigh: clipSchema.shape.clipHigh.unwrap().default(0.28),
   /** Default 10, as in the authors' runs. `false` turns it off. */
-  dualClip: clipSchema.shape.dualClip.unwrap().or(z.literal(false)).default(10),
+  dualClip: clipSchema.shape.dualClip.unwrap().default(10),
   /** Tokens are averaged over the `batch` (the default, as in the authors' code) or each `prompt`. */
   meanOver: z.enum(['batch', 'prompt']).default('batch'),
   /** Whether to drop tied groups; see {@link dynamicSampling}. Default true. */
@@ -44,7 +44,7 @@ export function dapo(options: DapoOptions = {}): Algorithm<string> {
     ...(settings.dynamicSampling ? [dynamicSampling()] : []),
     ...(overlong ? [overlongShaping(overlong)] : []),
     groupRelative({ scale, epsilon, std }),
-    clippedSurrogate({ clipLow, clipHigh, dualClip: dualClip || undefined }),
+    clippedSurrogate({ clipLow, clipHigh, dualClip }),
     settings.meanOver === 'batch' ? tokenMean() : promptMean(),
   ]);
 }

@@ -1,5 +1,5 @@
-import { defineStep, type Plugin } from '@polopt/core';
-import { groupVaries } from '@polopt/core/internal';
+import { defineStep, type NoOptions, type Plugin } from '@polopt/core';
+import { groupVaries, refuseOptions } from '@polopt/core/internal';
 
 /**
  * DAPO's dynamic sampling (Yu et al. 2025, section 3.2): drops each group whose raw rewards are all
@@ -8,9 +8,11 @@ import { groupVaries } from '@polopt/core/internal';
  * The trainer samples more prompts in their place. In your own loop, sample until `prepare` keeps
  * enough rows, and join the rounds with {@link concatRollouts}.
  */
-export const dynamicSampling = (): Plugin =>
-  defineStep({
+export function dynamicSampling(options: NoOptions = {}): Plugin {
+  refuseOptions('dynamicSampling', options);
+  return defineStep({
     name: 'dynamicSampling',
     refill: true,
     select: ({ rewards, groupIds }) => ({ keep: groupVaries(rewards, groupIds) }),
   });
+}

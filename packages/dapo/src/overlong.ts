@@ -1,7 +1,21 @@
 /** DAPO's two answers to responses that run out of room (Yu et al. 2025, section 3.4). */
 import * as tf from '@tensorflow/tfjs';
-import { defineStep, meanOver, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import { checkShapes, parse, rowLengths, toBool, toFloat } from '@polopt/core/internal';
+import {
+  defineStep,
+  meanOver,
+  type NoOptions,
+  type Plugin,
+  type Tensors,
+  withoutGradient,
+} from '@polopt/core';
+import {
+  checkShapes,
+  parse,
+  rowLengths,
+  toBool,
+  toFloat,
+  refuseOptions,
+} from '@polopt/core/internal';
 import { z } from 'zod';
 
 /** The options of the penalty, for the recipe to nest. */
@@ -66,15 +80,17 @@ export function overlongShaping(options: OverlongOptions = {}): Plugin {
     },
     advise: ({ maxNewTokens = Infinity }) =>
       maxNewTokens <= start
-        ? `The overlong penalty starts after ${start} tokens and responses have at most ${maxNewTokens}, so it never applies. Set its "maxLength" to ${maxNewTokens}, as in {"dapo":{"overlong":{"maxLength":${maxNewTokens}}}}, or turn it off with "overlong":false.`
+        ? `The overlong penalty starts after ${start} tokens and responses have at most ${maxNewTokens}, so it never applies. Set its "maxLength" to ${maxNewTokens}, as in [{"dapo":{"overlong":{"maxLength":${maxNewTokens}}}},…], or turn it off with "overlong":false.`
         : undefined,
   });
 }
 
 /** Overlong filtering: drops each response that was cut off, since its reward says little about it. */
-export const overlongFilter = (): Plugin<'truncated'> =>
-  defineStep({
+export function overlongFilter(options: NoOptions = {}): Plugin<'truncated'> {
+  refuseOptions('overlongFilter', options);
+  return defineStep({
     name: 'overlongFilter',
     needs: ['truncated'],
     select: ({ truncated }) => ({ keep: tf.logicalNot(toBool(truncated)) }),
   });
+}

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { defineStep, meanOver, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import { checkTensor, idleOnPolicy, parse, toFloat } from '@polopt/core/internal';
+import { checkAlike, idleOnPolicy, parse, toFloat } from '@polopt/core/internal';
 import { policyGradientHook } from '@polopt/ppo/internal';
 import { z } from 'zod';
 
@@ -17,7 +17,7 @@ export type CispoOptions = z.input<typeof schema>;
 /** CISPO's weight: `clip(ratio, 1 − clipLow, 1 + clipHigh)`, as a constant. */
 export function cispoWeights(input: Tensors<'ratio'>, options: CispoOptions = {}): tf.Tensor {
   const { clipLow, clipHigh } = parse('cispoWeights', schema, options);
-  checkTensor('cispoWeights', 'ratio', input.ratio);
+  checkAlike('cispoWeights', input, ['ratio']);
   return withoutGradient(() =>
     tf.minimum(tf.maximum(toFloat(input.ratio), 1 - clipLow), 1 + clipHigh),
   );

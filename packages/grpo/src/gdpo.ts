@@ -30,10 +30,11 @@ export function gdpoAdvantages(
   options: GdpoOptions = {},
 ): tf.Tensor {
   const { weights, normalizeOver, ...group } = parse('gdpoAdvantages', schema, options);
-  const axes = { mask: 'B T', groupIds: 'B', rewardComponents: 'B K' };
   checkShapes('gdpoAdvantages', input, {
-    ...axes,
-    ...(input.rewardWeights && { rewardWeights: 'B K' }),
+    mask: 'B T',
+    groupIds: 'B',
+    rewardComponents: 'B K',
+    rewardWeights: 'B K?',
   });
   const { rewardComponents, rewardWeights, groupIds, mask } = input;
   if (weights && weights.length !== sizeOf(rewardComponents, 1)) {

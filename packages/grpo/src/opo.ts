@@ -3,12 +3,20 @@ import {
   defineStep,
   divideOrZero,
   groupSum,
+  type NoOptions,
   type Plugin,
   type Tensors,
   withoutGradient,
   zeroMasked,
 } from '@polopt/core';
-import { centerGroups, checkShapes, isScored, rowLengths, toFloat } from '@polopt/core/internal';
+import {
+  centerGroups,
+  checkShapes,
+  isScored,
+  rowLengths,
+  toFloat,
+  refuseOptions,
+} from '@polopt/core/internal';
 
 /**
  * OPO's advantage (Hao et al. 2025): each reward less its group's mean weighted by length, which
@@ -31,10 +39,12 @@ export function opoAdvantages(input: Tensors<'rewards' | 'lengths' | 'groupIds'>
 }
 
 /** {@link opoAdvantages} as an algorithm's estimator. A length is a row's number of live tokens. */
-export const opo = (): Plugin =>
-  defineStep({
+export function opo(options: NoOptions = {}): Plugin {
+  refuseOptions('opo', options);
+  return defineStep({
     name: 'opo',
     estimate: ({ rewards, groupIds, mask }) => ({
       advantages: opoAdvantages({ rewards, groupIds, lengths: rowLengths(mask) }),
     }),
   });
+}

@@ -1,5 +1,5 @@
-import { defineStep, type Plugin } from '@polopt/core';
-import { overTokens, parse } from '@polopt/core/internal';
+import { defineStep, type NoOptions, type Plugin } from '@polopt/core';
+import { overTokens, parse, refuseOptions } from '@polopt/core/internal';
 import { discountedReturns, type ReturnsOptions, whiten } from '@polopt/ppo';
 import { returnsSchema, rewardsPerToken } from '@polopt/ppo/internal';
 
@@ -15,6 +15,7 @@ export function reinforcePlusPlus(options: ReturnsOptions = {}): Plugin {
     name: 'reinforcePlusPlus',
     options: settings,
     optional: ['tokenRewards'],
+    needsNoGroups: true,
     estimate: (rollouts) => {
       const { mask } = rollouts;
       const returns = discountedReturns({ rewards: rewardsPerToken(rollouts), mask }, settings);
@@ -24,11 +25,13 @@ export function reinforcePlusPlus(options: ReturnsOptions = {}): Plugin {
 }
 
 /** REINFORCE++ with a baseline: each reward less its group's mean, then {@link whiten} over the batch. */
-export const reinforcePlusPlusBaseline = (): Plugin =>
-  defineStep({
+export function reinforcePlusPlusBaseline(options: NoOptions = {}): Plugin {
+  refuseOptions('reinforcePlusPlusBaseline', options);
+  return defineStep({
     name: 'reinforcePlusPlusBaseline',
     estimate: ({ rewards, groupIds, mask }) => {
       const centered = groupAdvantages({ rewards, groupIds }, { scale: 'none' });
       return { advantages: whiten({ values: overTokens(centered, mask), mask }) };
     },
   });
+}

@@ -1,6 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
-import { defineStep, type Plugin, type Tensors, withoutGradient, zeroMasked } from '@polopt/core';
-import { checkShapes, isScored, overTokens, toFloat } from '@polopt/core/internal';
+import {
+  defineStep,
+  type NoOptions,
+  type Plugin,
+  type Tensors,
+  withoutGradient,
+  zeroMasked,
+} from '@polopt/core';
+import { checkShapes, isScored, overTokens, toFloat, refuseOptions } from '@polopt/core/internal';
 import { discountedReturns } from '@polopt/ppo';
 import { rewardsPerToken } from '@polopt/ppo/internal';
 
@@ -18,12 +25,25 @@ export function remaxAdvantages(input: Tensors<'rewards' | 'greedyRewards' | 'ma
 }
 
 /** {@link remaxAdvantages} as an algorithm's estimator. The trainer decodes the greedy responses. */
-export const remax = (): Plugin<'greedyRewards'> =>
-  defineStep({
+export function remax(options: NoOptions = {}): Plugin<'greedyRewards'> {
+  refuseOptions('remax', options);
+  return defineStep({
     name: 'remax',
     needs: ['greedyRewards'],
     optional: ['tokenRewards'],
+    needsNoGroups: true,
     estimate: (rollouts) => ({
       advantages: remaxAdvantages({ ...rollouts, rewards: rewardsPerToken(rollouts) }),
     }),
+    advise: ({ steps }) => {
+      // A penalty on tokens, such as the KL, is meant to fall on the sampled response alone.
+      const unseen = steps.find(
+        (step) => step.rescale ?? (step.shape && !step.optional?.includes('tokenRewards')),
+      );
+      return (
+        unseen &&
+        `${unseen.name} changes the sampled rewards and not the greedy one, which biases remax. Remove ${unseen.name}, or build it into the reward.`
+      );
+    },
   });
+}

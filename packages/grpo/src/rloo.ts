@@ -1,6 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
-import { defineStep, divideOrZero, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import { centerGroups, checkShapes } from '@polopt/core/internal';
+import {
+  defineStep,
+  divideOrZero,
+  type NoOptions,
+  type Plugin,
+  type Tensors,
+  withoutGradient,
+} from '@polopt/core';
+import { centerGroups, checkShapes, refuseOptions } from '@polopt/core/internal';
 
 /**
  * RLOO's advantage (Ahmadian et al. 2024): each reward less the mean of the others in its group.
@@ -18,5 +25,10 @@ export function rlooAdvantages(input: Tensors<'rewards' | 'groupIds'>): tf.Tenso
 }
 
 /** {@link rlooAdvantages} as an algorithm's estimator. */
-export const rloo = (): Plugin =>
-  defineStep({ name: 'rloo', estimate: (rollouts) => ({ advantages: rlooAdvantages(rollouts) }) });
+export function rloo(options: NoOptions = {}): Plugin {
+  refuseOptions('rloo', options);
+  return defineStep({
+    name: 'rloo',
+    estimate: (rollouts) => ({ advantages: rlooAdvantages(rollouts) }),
+  });
+}

@@ -237,6 +237,17 @@ describe('the replay', () => {
     expect(results[3].metrics['pipo/score']).toBe(0.5);
   });
 
+  test('is skipped after a batch with no advantage', async () => {
+    expect(
+      kinds(
+        await feed(pipe(reinforce, pipo({ window: 1 })), [
+          [0, 0],
+          [0, 1],
+        ]),
+      ),
+    ).toEqual(['fresh', 'fresh']);
+  });
+
   test('is scored on all rewards, and goes on when selection leaves no fresh batch', async () => {
     const untied = defineStep({
       name: 'untied',

@@ -19,7 +19,7 @@ const schema = scoreSchema.extend({
   window: z.int().positive().default(8),
   /**
    * What the replay trains on: {@link pipoAttribution} (`group`), or the `advantages` as they are. By
-   * default the latter in a recipe with a critic, and otherwise the former, as in the authors' code.
+   * default the former, unless advantages are not centred within groups, as with a critic or whitening.
    */
   attribution: z.enum(['group', 'advantages']).optional(),
   /**
@@ -60,12 +60,22 @@ const ratioMinHooks = (clipHigh: number): Pick<LossHooks, 'gate' | 'term'> => ({
     kind === 'replay' ? { loss: tf.neg(tf.mul(tf.minimum(ratio, 1 + clipHigh), advantages)) } : {},
 });
 
+/** Steps after which a tied group has advantages, which the group attribution would blow up to ±1. */
+const uncentering = [
+  'generalizedAdvantage',
+  'whitenAdvantages',
+  'gdpo',
+  'reinforcePlusPlus',
+  'reinforcePlusPlusBaseline',
+  'remax',
+];
+
 function build(settings: z.output<typeof schema>, steps: readonly Step[]): Plugin {
-  const hasCritic = steps.some((step) => step.outputs?.includes('values'));
+  const isCentered = !steps.some(({ name }) => uncentering.includes(name));
   const {
     window,
     surrogate,
-    attribution = hasCritic ? 'advantages' : 'group',
+    attribution = isCentered ? 'group' : 'advantages',
     ...scoring
   } = settings;
   const toStored = (batch: Batch): z.output<typeof storedBatch> => ({
@@ -78,16 +88,18 @@ function build(settings: z.output<typeof schema>, steps: readonly Step[]): Plugi
     options: { ...settings, attribution },
     state: { schema: stateSchema, initial: { history: [], previous: [] } },
     adapt: (all) => build(settings, all),
-    measure: ({ rewards }) => {
+    measure: ({ rewards }, { previous }) => {
       const { sum, count = sum } = meanOver(rewards, isScored(rewards));
-      return { total: sum, scored: count };
+      const sizes = previous.map(({ advantages }) => tf.max(tf.abs(advantages)));
+      return { total: sum, scored: count, credit: tf.addN([tf.scalar(0), ...sizes]) };
     },
     schedule: ({ batches }, { state: { history, previous }, measured }) => {
       if (measured.scored === 0) return { batches };
       const meanReward = measured.total / measured.scored;
       const { score, coefficient } = improvementScore({ history, meanReward }, scoring);
-      // With a coefficient of 0 a replay teaches nothing, yet Adam's momentum would move the weights.
-      const replays = history.length >= window && coefficient !== 0 ? previous : [];
+      // With advantages of 0 a replay teaches nothing, yet Adam's momentum would move the weights.
+      const replays =
+        history.length >= window && coefficient * measured.credit !== 0 ? previous : [];
       return {
         batches: [
           ...replays.map((batch) => ({
@@ -108,10 +120,15 @@ function build(settings: z.output<typeof schema>, steps: readonly Step[]): Plugi
       };
     },
     ...(surrogate === 'ratioMin' && ratioMinHooks(clipOption(steps, 'clipHigh') ?? 0.2)),
-    advise: ({ rolloutBatches = Infinity }) =>
-      rolloutBatches <= window
-        ? `pipo first replays at step ${window + 1}, and this run has ${rolloutBatches}. Train for more steps, or give it a smaller "window".`
-        : undefined,
+    advise: ({ rolloutBatches = Infinity }) => {
+      if (rolloutBatches <= window) {
+        return `pipo first replays at step ${window + 1}, and this run has ${rolloutBatches}. Train for more steps, or give it a smaller "window".`;
+      }
+      const bypassed = steps.find((step) => step.name !== 'pipo' && (step.gate ?? step.weight));
+      return bypassed && surrogate === 'ratioMin'
+        ? `With "surrogate":"ratioMin", ${bypassed.name} has no effect on pipo's replays. Leave that option out.`
+        : undefined;
+    },
   });
 }
 

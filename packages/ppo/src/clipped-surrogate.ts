@@ -19,8 +19,8 @@ export const clipSchema = z.strictObject({
   clipLow: z.number().min(0).max(1).default(0.2),
   /** The ratio earns nothing for rising above `1 + clipHigh`. Default 0.2. */
   clipHigh: z.number().nonnegative().default(0.2),
-  /** Where the advantage is negative, the ratio costs no more than this. Off by default; verl uses 3. */
-  dualClip: z.number().gt(1).optional(),
+  /** Where the advantage is negative, the ratio costs no more than this. Off (`false`) by default; verl uses 3. */
+  dualClip: z.number().gt(1).or(z.literal(false)).optional(),
 });
 
 /** Options of {@link clippedLoss} and {@link clippedSurrogate}. */
@@ -49,7 +49,7 @@ export function clippedLoss(
   input: Tensors<'ratio' | 'advantages'>,
   options: ClipOptions = {},
 ): ClippedLoss {
-  const { clipLow, clipHigh, dualClip = Infinity } = parse('clippedLoss', clipSchema, options);
+  const { clipLow, clipHigh, dualClip } = parse('clippedLoss', clipSchema, options);
   checkAlike('clippedLoss', input, ['ratio', 'advantages']);
   return tf.tidy(() => {
     const [ratio, advantages] = [toFloat(input.ratio), toFloat(input.advantages)];
@@ -57,7 +57,7 @@ export function clippedLoss(
     const { held, isHeld, ...clips } = withoutGradient(() => {
       const [isGood, isBad] = [tf.greater(advantages, 0), tf.less(advantages, 0)];
       const floor = tf.where<tf.Tensor>(isBad, 1 - clipLow, 0);
-      const ceiling = tf.where<tf.Tensor>(isBad, dualClip, 1 + clipHigh);
+      const ceiling = tf.where<tf.Tensor>(isBad, dualClip || Infinity, 1 + clipHigh);
       const [isBelow, isAbove] = [tf.less(ratio, floor), tf.greater(ratio, ceiling)];
       return {
         held: tf.where<tf.Tensor>(isBelow, floor, ceiling),

@@ -51,7 +51,12 @@ export function generalizedAdvantage(options: GaeOptions = {}): Plugin<'values'>
     options: settings,
     needs: ['values'],
     optional: ['tokenRewards'],
+    needsNoGroups: true,
     provides: ['returns'],
     estimate: (rollouts) => gae({ ...rollouts, rewards: rewardsPerToken(rollouts) }, settings),
+    advise: ({ steps }) =>
+      steps.some((step) => step.outputs?.includes('values'))
+        ? undefined
+        : 'generalizedAdvantage reads a critic that no step trains. Add valueLoss, or start from ppo.',
   });
 }

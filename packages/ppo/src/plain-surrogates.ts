@@ -6,9 +6,11 @@ import {
   maxOver,
   meanOver,
   type Metrics,
+  type NoOptions,
   type Plugin,
   type Tensors,
 } from '@polopt/core';
+import { refuseOptions } from '@polopt/core/internal';
 
 /** How far the policy has moved on this batch. Every surrogate reports it. */
 export const driftMetrics = (
@@ -17,8 +19,9 @@ export const driftMetrics = (
 ): Metrics => ({ 'ratio/max': maxOver(ratio, mask), approx_kl: meanOver(tf.neg(logRatio), mask) });
 
 /** The importance-weighted policy term with no clip: `loss = −r·A`. */
-export const unclippedSurrogate = (): Plugin<'advantages'> =>
-  defineStep({
+export function unclippedSurrogate(options: NoOptions = {}): Plugin<'advantages'> {
+  refuseOptions('unclippedSurrogate', options);
+  return defineStep({
     name: 'unclippedSurrogate',
     needs: ['advantages'],
     surrogate: ({ advantages, mask }, model) => ({
@@ -26,6 +29,7 @@ export const unclippedSurrogate = (): Plugin<'advantages'> =>
       metrics: driftMetrics(model, mask),
     }),
   });
+}
 
 /** The hook of {@link policyGradient}, for steps that put a weight of their own on it. */
 export const policyGradientHook: NonNullable<LossHooks['surrogate']> = (
@@ -34,5 +38,11 @@ export const policyGradientHook: NonNullable<LossHooks['surrogate']> = (
 ) => ({ loss: tf.neg(tf.mul(model.logProbs, advantages)), metrics: driftMetrics(model, mask) });
 
 /** REINFORCE's policy term, with no ratio: `loss = −A·logProbs`. verl's `gpg` loss. */
-export const policyGradient = (): Plugin<'advantages'> =>
-  defineStep({ name: 'policyGradient', needs: ['advantages'], surrogate: policyGradientHook });
+export function policyGradient(options: NoOptions = {}): Plugin<'advantages'> {
+  refuseOptions('policyGradient', options);
+  return defineStep({
+    name: 'policyGradient',
+    needs: ['advantages'],
+    surrogate: policyGradientHook,
+  });
+}

@@ -66,6 +66,25 @@ test('refills stop at the limit and say so, and the next step goes on with new p
   ]);
 });
 
+test('groups of one are refused unless the estimator needs no groups', async () => {
+  await expect(
+    train({
+      policy: tablePolicy(),
+      algorithm: reinforce,
+      data: [{ prompt: '1' }],
+      rewards: () => 1,
+      out: scratch(),
+      groupSize: 1,
+    }),
+  ).rejects.toThrow('for "rawReward" to compare');
+  const alone = defineStep({
+    name: 'alone',
+    needsNoGroups: true,
+    estimate: ({ rewards }) => ({ advantages: rewards }),
+  });
+  expect((await run({ algorithm: pipe(reinforce, alone), groupSize: 1 })).log[0].updates).toBe(1);
+});
+
 test('ties are no cause for a warning where the advantages are not 0', async () => {
   expect((await run({ algorithm: reinforce })).warnings).toEqual([]);
 });

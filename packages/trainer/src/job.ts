@@ -1,4 +1,4 @@
-import type { Algorithm, Policy, Setup } from '@polopt/core';
+import { type Algorithm, type Policy, PoloptError, type Setup } from '@polopt/core';
 import { deriveSeed } from '@polopt/core/internal';
 
 import { type Problem, problemStream } from './problems.js';
@@ -31,4 +31,14 @@ export function setupOf({ policy, settings }: Job): Setup {
     maxNewTokens: settings.maxNewTokens,
     sameEngine: policy.samplerMatchesScore,
   };
+}
+
+/** Refuses groups of one for an algorithm that would then have nothing to compare. */
+export function checkGroupSize({ steps }: Algorithm<string, string>, groupSize: number): void {
+  const comparing = steps.find((step) => step.refill ?? (step.estimate && !step.needsNoGroups));
+  if (groupSize > 1 || !comparing) return;
+  throw new PoloptError(
+    'INVALID_OPTION',
+    `A group needs at least 2 responses for "${comparing.name}" to compare. Raise --group-size, or use ppo, reinforcePlusPlus or remax.`,
+  );
 }

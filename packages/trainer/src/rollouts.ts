@@ -34,7 +34,7 @@ export function checkSupported(algorithm: Algorithm<string, string>, policy: Pol
     const lack = output
       ? `"${output}" from the model, which this policy does not give`
       : field &&
-        `"${field}", which the trainer does not make. It makes ${[...new Set(available)].join(', ')}`;
+        `"${field}", which no step of ${algorithm.name} provides and the trainer does not make. It makes ${[...new Set(available)].join(', ')}`;
     if (lack) throw new PoloptError('MISSING_FIELD', `The step "${name}" needs ${lack}.`);
   }
 }

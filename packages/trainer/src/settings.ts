@@ -7,11 +7,7 @@ const beta = z.number().min(0).lt(1);
 export const settingsSchema = z.strictObject({
   steps: count.default(50).describe('rollout batches to train on'),
   promptsPerStep: count.default(8).describe('prompts in a rollout batch'),
-  groupSize: z
-    .int()
-    .min(2, 'A group needs at least 2 responses to compare')
-    .default(8)
-    .describe('responses sampled for each prompt'),
+  groupSize: count.default(8).describe('responses sampled for each prompt'),
   maxRefills: z
     .int()
     .nonnegative()

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 
 import { type Evaluation, evaluateProblems } from './evaluate.js';
-import { type Job, orderProblems, setupOf } from './job.js';
+import { checkGroupSize, type Job, orderProblems, setupOf } from './job.js';
 import { runSteps, type TrainEvent } from './loop.js';
 import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
@@ -172,6 +172,7 @@ export async function train(options: TrainOptions): Promise<Summary> {
   const { policy, algorithm, data, evalData, out, origin, resume = false } = options;
   const { steps: recipe } = describe(algorithm);
   checkSupported(algorithm, policy);
+  checkGroupSize(algorithm, settings.groupSize);
   const judged = { policy, rewards: nameRewards(options.rewards) };
   const problems = toProblems('The training data', data, judged, settings.maxNewTokens);
   const heldOut =

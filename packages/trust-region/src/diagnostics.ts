@@ -5,20 +5,18 @@ import {
   meanOver,
   type Metrics,
   minOver,
+  type NoOptions,
   type Plugin,
   rowMean,
   withoutGradient,
 } from '@polopt/core';
-import { expm1MinusX, limited, rowLengths, rowSum } from '@polopt/core/internal';
+import { expm1, limited, rowLengths, rowSum, refuseOptions } from '@polopt/core/internal';
 import { estimators } from '@polopt/ppo/internal';
 
 import { type Mismatch, mismatchOf } from './mismatch.js';
 
 /** `ρ² − 1`, whose mean is the χ² divergence. */
-function chiSquare(logRatio: tf.Tensor): tf.Tensor {
-  const twice = tf.mul(2, limited(logRatio));
-  return tf.add(expm1MinusX(twice), twice);
-}
+const chiSquare = (logRatio: tf.Tensor): tf.Tensor => expm1(tf.mul(2, limited(logRatio)));
 
 /**
  * How far the trainer's log-probs are from the sampler's, under verl's names with `off_policy/` in
@@ -54,9 +52,11 @@ export const offPolicyMetrics = (input: Mismatch): Metrics =>
   });
 
 /** Reports {@link offPolicyMetrics} of `oldLogProbs` from `prepare`. It changes nothing. */
-export const offPolicyDiagnostics = (): Plugin<'samplerLogProbs'> =>
-  defineStep({
+export function offPolicyDiagnostics(options: NoOptions = {}): Plugin<'samplerLogProbs'> {
+  refuseOptions('offPolicyDiagnostics', options);
+  return defineStep({
     name: 'offPolicyDiagnostics',
     needs: ['samplerLogProbs'],
     refine: (batch) => ({ metrics: offPolicyMetrics({ ...batch, logProbs: batch.oldLogProbs }) }),
   });
+}

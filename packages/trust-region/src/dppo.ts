@@ -1,13 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { defineStep, meanOver, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import {
-  checkAlike,
-  expm1MinusX,
-  idleOnPolicy,
-  limited,
-  parse,
-  toFloat,
-} from '@polopt/core/internal';
+import { checkAlike, expm1, idleOnPolicy, limited, parse, toFloat } from '@polopt/core/internal';
 import { policyGradientHook } from '@polopt/ppo/internal';
 import { z } from 'zod';
 
@@ -30,8 +23,7 @@ export type DppoBlockOptions = z.input<typeof blockSchema>;
 export type DppoOptions = z.input<typeof schema>;
 
 /** `1 − exp(logProbs)`, with its digits kept for a token that is nearly certain. */
-const complement = (logProbs: tf.Tensor): tf.Tensor =>
-  tf.neg(tf.add(expm1MinusX(logProbs), logProbs));
+const complement = (logProbs: tf.Tensor): tf.Tensor => tf.neg(expm1(logProbs));
 
 /** KL(old ‖ live) between the two-way choices. verl's 1e-8 keeps it finite for a certain token. */
 function binaryKl(logProbs: tf.Tensor, oldLogProbs: tf.Tensor): tf.Tensor {

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
+  type AdviceContext,
   defineStep,
   divideOrZero,
   meanOver,
@@ -16,6 +17,7 @@ import {
   rowLengths,
   rowMax,
   rowSum,
+  toBool,
   toFloat,
   varianceOf,
 } from '@polopt/core/internal';
@@ -69,8 +71,8 @@ function weigh(
   input: Mismatch,
   { level, upper, lower, outside, normalize }: z.output<typeof weightSchema>,
 ): { weights: tf.Tensor; bounded: tf.Tensor; metrics: Metrics } {
-  const { mask } = input;
   const logRatio = mismatchOf('importanceWeights', input);
+  const mask = toBool(input.mask);
   const bySequence = level === 'sequence';
   const raw = tf.exp(limited(bySequence ? rowSum(logRatio, mask) : logRatio));
   const held = tf.minimum(tf.maximum(raw, lower ?? 0), upper);
@@ -117,7 +119,11 @@ export function importanceCorrection(
     name,
     options: { ...settings, policy },
     needs: ['samplerLogProbs'],
-    advise: adviseOnMismatch.bind(null, name, policy),
+    advise: (context: AdviceContext) =>
+      policy === 'old' &&
+      context.steps.some((step) => step.ratio && step.optional?.includes('samplerLogProbs'))
+        ? `The ratio is already taken against the sampler, so ${name} corrects the mismatch twice. Remove it.`
+        : adviseOnMismatch(name, policy, context),
   } as const;
   if (policy === 'live') {
     return defineStep({

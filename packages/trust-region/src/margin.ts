@@ -9,6 +9,7 @@ import {
 } from '@polopt/core';
 import {
   checkShapes,
+  expm1,
   expm1MinusX,
   rowLengths,
   rowMax,
@@ -54,7 +55,7 @@ function totalsOf(input: MarginInput): Tensors<Totals> {
   const logRatio = zeroMasked(tf.sub(toFloat(logProbs), oldLogProbs), mask);
   const k3 = expm1MinusX(logRatio);
   return {
-    surrogate: expected(tf.mul(rewards, rowSum(tf.add(k3, logRatio), mask))),
+    surrogate: expected(tf.mul(rewards, rowSum(expm1(logRatio), mask))),
     horizon: tf.max(rowLengths(mask)),
     maxKl: tf.max(rowMax(oldKl ?? k3, mask, 0)),
     sequenceKl: expected(rowSum(oldKl ?? k3, mask)),
@@ -76,8 +77,8 @@ export async function improvementMargin(input: MarginInput): Promise<Margin> {
     rewards: 'B',
     logProbs: 'B T',
     oldLogProbs: 'B T',
-    ...(input.oldKl && { oldKl: 'B T' }),
-    ...(input.probabilities && { probabilities: 'B' }),
+    oldKl: 'B T?',
+    probabilities: 'B?',
   });
   const totals = withoutGradient(() => totalsOf(input));
   const sums = Object.fromEntries(Object.entries(totals).map(([name, sum]) => [name, { sum }]));

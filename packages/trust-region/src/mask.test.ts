@@ -99,6 +99,7 @@ test('SER and LN-TRM accept up to their statistic, over each row’s own live to
   );
   await expectEdge({ test: 'lengthNeutral', maxKl: 0.8, maxTv: 0.5 }, [1, Math.sqrt(0.8), 0.5, 0]);
   await expectClose(keeps({ logRatio: [[0.048], [0.05]] }, { test: 'ser' }), [1, 0], 0);
+  await expectClose(keeps({ logRatio: [[-1e9, 0]] }, { test: 'ser' }), [0], 0);
   await expectClose(keeps({ logRatio: [[100]] }, { test: 'lengthNeutral', delta: 0 }), [1], 0);
 });
 
@@ -189,6 +190,17 @@ test('with exact KL the model’s output decides', async () => {
     [slope(1, 0.3), 0],
   ]);
   await expectClose(gradients.oldKl, Array(8).fill(0), 0);
+});
+
+test('an infinite exact KL rejects its row and is no fault', async () => {
+  const { metrics } = lossAndGradient(trm({ kl: 'exact' }), batch, {
+    logProbs,
+    oldKl: tf.fill([4, 2], Infinity),
+  });
+  expect(await readMetrics(metrics)).toMatchObject({
+    non_finite_tokens: 0,
+    'trust_region/rejected': 1,
+  });
 });
 
 test('the recipe', () => {

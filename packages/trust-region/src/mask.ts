@@ -11,7 +11,7 @@ import {
 } from '@polopt/core';
 import {
   checkShapes,
-  expm1MinusX,
+  expm1,
   idleOnPolicy,
   parse,
   rowLengths,
@@ -79,8 +79,7 @@ export type TrustRegionTestOptions = z.input<typeof testSchema>;
 export type TrustRegionMaskOptions = z.input<typeof maskSchema>;
 
 /** `|ρ − 1|` */
-const deviation = (logRatio: tf.Tensor): tf.Tensor =>
-  tf.abs(tf.add(expm1MinusX(logRatio), logRatio));
+const deviation = (logRatio: tf.Tensor): tf.Tensor => tf.abs(expm1(logRatio));
 
 /** LN-TRM's statistic: the mean deviation, with a token weighed by how far the rest can then drift. */
 function weightedDeviation(
@@ -107,8 +106,8 @@ export function inTrustRegion(
 ): tf.Tensor {
   const settings = parse('inTrustRegion', testSchema, options);
   const { test, delta = paperDeltas[test] ?? 0, meanDelta = 0.002 } = settings;
+  checkShapes('inTrustRegion', input, { mask: 'B T', logRatio: 'B T', kl: 'B T?' });
   const { mask, kl } = input;
-  checkShapes('inTrustRegion', input, { mask: 'B T', logRatio: 'B T', ...(kl && { kl: 'B T' }) });
 
   return withoutGradient(() => {
     const logRatio = zeroMasked(toFloat(input.logRatio), mask);

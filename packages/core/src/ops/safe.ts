@@ -40,6 +40,14 @@ function exponentialRemainder(x: tf.Tensor): tf.Tensor {
   );
 }
 
+const expm1Given = (x: tf.Tensor, remainder: tf.Tensor): tf.Tensor =>
+  // Far from 0, adding x back would lose the digits of the result.
+  tf.where(tf.less(tf.abs(x), 0.5), tf.add(remainder, x), tf.sub(tf.exp(x), 1));
+
+/** `eˣ − 1`, accurate near 0, where that of wasm and WebGPU is not. No gradient. */
+export const expm1 = (x: tf.Tensor): tf.Tensor =>
+  withoutGradient(() => expm1Given(x, exponentialRemainder(x)));
+
 /** `eˣ − 1 − x`, accurate near 0 in value and gradient on every backend, and never negative. */
 export const expm1MinusX = (x: tf.Tensor): tf.Tensor =>
   tf.tidy(() => {
@@ -47,12 +55,7 @@ export const expm1MinusX = (x: tf.Tensor): tf.Tensor =>
     return withGradient(value, {
       input: x,
       saved: [x, value],
-      // The derivative is eˣ − 1. Far from 0, adding x back would lose its digits.
-      gradient: (upstream, [at, remainder]) =>
-        tf.mul(
-          upstream,
-          tf.where(tf.less(tf.abs(at), 0.5), tf.add(remainder, at), tf.sub(tf.exp(at), 1)),
-        ),
+      gradient: (upstream, saved) => tf.mul(upstream, expm1Given(...saved)),
     });
   });
 

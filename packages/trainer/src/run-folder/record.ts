@@ -1,7 +1,7 @@
 /** `run.json`: what a run is, so that it resumes only as itself. */
 import { PoloptError } from '@polopt/core';
 import { messageOf, parse } from '@polopt/core/internal';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 
@@ -67,6 +67,9 @@ function differences(was: unknown, is: unknown, path: string): string[] {
 
 /** Throws if starting a run in `folder` would overwrite something. It changes nothing. */
 export async function checkFree(folder: string, resume: boolean): Promise<void> {
+  if ((await stat(folder).catch(unlessMissing))?.isFile()) {
+    throw new PoloptError('RUN_EXISTS', `${folder} is a file. Give --out a folder.`);
+  }
   const names = (await readdir(folder).catch(unlessMissing)) ?? [];
   if (names.includes('run.json')) {
     if (resume) return;
