@@ -94,6 +94,15 @@ test('PIPO keeps advantages that are not centred within groups as they are', () 
   expect(attributions).toEqual([...uncentered.map(() => 'advantages'), 'group']);
 });
 
+test('three estimators need no groups', () => {
+  expect(
+    makers
+      .filter(([, make]) => make().step.needsNoGroups)
+      .map(([name]) => name)
+      .sort(),
+  ).toEqual(['generalizedAdvantage', 'reinforcePlusPlus', 'remax']);
+});
+
 test('a plug-in that was not called is told so', () => {
   expect(() => pipe(dapo(), fipo as any)).toThrow('Call it first: fipo()');
 });

@@ -15,6 +15,9 @@ test('has the paper’s numbers, and needs a reference only for its penalty', ()
       { name: 'sequenceMean' },
     ],
   });
+  expect(grpo({ beta: 0.5 }).steps).toContainEqual(
+    expect.objectContaining({ options: expect.objectContaining({ coefficient: 0.5 }) }),
+  );
   expect(grpo({ beta: 0 }).needs).toEqual([]);
 });
 

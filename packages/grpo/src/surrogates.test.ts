@@ -89,6 +89,12 @@ test('the two gradients of the sequence ratio', async () => {
   await expectClose(slopes('sequence'), [[2, 2, 0]]);
 });
 
+test('GSPO passes its options to its ratio', () =>
+  expectLoss(pipe(base, gspo({ gradient: 'sequence', clipLow: 0.2, clipHigh: 0.2 })), {
+    inputs: { mask: [[1, 1]], oldLogProbs: [[-1, -1]], logProbs: [[-1, -1]], advantages: [[1, 3]] },
+    expected: { loss: -2, grad: [[-1, -1]] },
+  }));
+
 test('CISPO by default has a cap of 5 and no floor', async () => {
   await expectClose(cispoWeights(tensors({ ratio: [0.001, 2, 9] })), [0.001, 2, 5]);
 });

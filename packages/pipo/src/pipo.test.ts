@@ -248,6 +248,18 @@ describe('the replay', () => {
     ).toEqual(['fresh', 'fresh']);
   });
 
+  test('is never of another step’s replay', async () => {
+    const twice = defineStep({
+      name: 'twice',
+      schedule: ({ batches }) => ({
+        batches: [...batches.map((batch) => ({ ...batch, kind: 'replay' as const })), ...batches],
+      }),
+    });
+    expect(kinds(await feed(pipe(reinforce, twice, pipo({ window: 1 })), rising.slice(1)))[1]).toBe(
+      'replay,replay,fresh',
+    );
+  });
+
   test('is scored on all rewards, and goes on when selection leaves no fresh batch', async () => {
     const untied = defineStep({
       name: 'untied',

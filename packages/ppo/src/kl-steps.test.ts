@@ -108,6 +108,14 @@ test.each([klReward, klPenalty])('the coefficient of %o survives a save', async 
   await expectClose(value, 0.22);
 });
 
+test('only k3 has a limit of its own, and any estimate may pass its gradient straight through', async () => {
+  const batch = { ...handMade([[1]]), ...tensors({ refLogProbs: [[0]] }) };
+  const algorithm = pipe(reinforce, klPenalty({ estimator: 'abs', straightThrough: true }));
+  const { metrics, gradients } = lossAndGradient(algorithm, batch, tensors({ logProbs: [[-1e9]] }));
+  expect((await readMetrics(metrics))['kl/limited_tokens']).toBe(0);
+  await expectClose(gradients.logProbs, [[-4e7]]);
+});
+
 test('a fixed coefficient stores nothing', async () => {
   expect((await prepared(pipe(reinforce, klReward()), drifted)).state).toEqual({});
 });
