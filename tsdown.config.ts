@@ -4,6 +4,7 @@ export default defineConfig({
   entry: {
     index: 'packages/algorithms/src/index.ts',
     backend: 'packages/backend/src/index.ts',
+    webgpu: 'packages/backend/src/browser.ts',
     lm: 'packages/lm/src/index.ts',
     trainer: 'packages/trainer/src/index.ts',
     cli: 'packages/cli/src/main.ts',
@@ -12,5 +13,6 @@ export default defineConfig({
   format: 'esm',
   fixedExtension: false,
   dts: true,
+  copy: ['packages/backend/src/native'],
   logLevel: 'warn',
 });

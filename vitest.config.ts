@@ -54,6 +54,18 @@ const backendProjects = backendNames
     }),
   );
 
+/** The native backend on TensorFlow's own ops alone, as it runs on CUDA or with no compiler. */
+const plainProjects = leftOut.includes('tensorflow')
+  ? []
+  : [
+      project({
+        name: 'tensorflow-ops',
+        include: [`packages/${onEveryBackend}`],
+        provide: { backend: 'tensorflow', leftOut },
+        env: { POLOPT_KERNELS: 'off' },
+      }),
+    ];
+
 const nodeProject = project({
   name: 'node',
   include: [`packages/@(${testedOnce})/**/*.test.ts`, 'docs/**/*.test.ts'],
@@ -68,4 +80,6 @@ const nodeProject = project({
   },
 });
 
-export default defineConfig({ test: { projects: [...backendProjects, nodeProject] } });
+export default defineConfig({
+  test: { projects: [...backendProjects, ...plainProjects, nodeProject] },
+});

@@ -1,6 +1,7 @@
 /** Where the optional peer `@tensorflow/tfjs-node-gpu` and its binding are. */
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 
 export const nativePackage = '@tensorflow/tfjs-node-gpu';
 
@@ -26,3 +27,7 @@ export const errorsOnly = '2';
 /** The native backend's device, in words. */
 export const describeNativeDevice = (isGpu: boolean, version: string): string =>
   `${isGpu ? 'GPU' : 'CPU'} (libtensorflow ${version})`;
+
+/** Where set-up keeps what it downloads and compiles. */
+export const cacheFolder = (): string =>
+  resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'polopt');

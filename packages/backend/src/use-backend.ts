@@ -2,7 +2,9 @@ import { PoloptError } from '@polopt/core';
 import { show, suggest } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 
-import { registerKernels } from './kernels/register.js';
+import { hostKernels } from './kernels/host.js';
+import { type Kernels, registerKernels } from './kernels/register.js';
+import { webGpuKernels } from './kernels/webgpu/index.js';
 import { loadCpu } from './loaders/cpu.js';
 import { gistOf, type Loader, Obstacle } from './loaders/loader.js';
 import { loadNative } from './loaders/native.js';
@@ -27,12 +29,20 @@ const loaders: Record<BackendName, Loader> = {
   cpu: loadCpu,
 };
 
+/** The native backend's depend on its device, so its loader registers them. */
+const kernels: Record<BackendName, Kernels> = {
+  tensorflow: {},
+  webgpu: webGpuKernels,
+  wasm: hostKernels,
+  cpu: hostKernels,
+};
+
 async function activate(backend: BackendName): Promise<ActiveBackend> {
   const previous = tf.getBackend() as string | undefined;
   try {
     const device = await loaders[backend]();
     await tf.setBackend(backend);
-    registerKernels(backend);
+    registerKernels(backend, kernels[backend]);
     return { backend, device };
   } catch (error) {
     // tfjs-node makes itself the active backend while it is imported.

@@ -4,6 +4,7 @@ import { z } from 'zod';
 
 import { checkShapes, checkTensor, sizeOf } from './checks.js';
 import { type Chunk, cooled, logitsOf, scaleRows, throughHead } from './ops/head.js';
+import { rowsThatFit } from './ops/limits.js';
 import { chunksOf, toFloat, zeroMasked } from './ops/safe.js';
 import { logSoftmax } from './ops/score-tokens.js';
 import { isRecording, withGradient, withoutGradient } from './ops/tape.js';
@@ -87,7 +88,7 @@ export function chunkedExactKl(
   return tf.tidy(() => {
     const [hidden, weights] = [cooled(own.hidden, temperature), own.outputWeights];
     const saved = [cooled(other.hidden, temperature), other.outputWeights] as const;
-    const chunks = chunksOf(sizeOf(hidden, 0), chunkSize);
+    const chunks = chunksOf(sizeOf(hidden, 0), rowsThatFit(chunkSize, sizeOf(weights, 0)));
     const ofChunk = (chunk: Chunk): tf.Tensor =>
       withoutGradient(() =>
         divergence(logitsOf(hidden, weights, chunk), logitsOf(...saved, chunk)),

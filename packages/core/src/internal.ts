@@ -10,10 +10,14 @@ export {
   type GroupOperation,
   groupVaries,
   isScored,
+  overStd,
   portableReduceGroups,
+  standardizeGroups,
   varianceOf,
 } from './ops/groups.js';
-export { kernelNames } from './ops/kernels.js';
+export { hasKernel, kernelName, type Operation, runKernel, tunedOr } from './ops/kernels.js';
+export { largestTensor } from './ops/limits.js';
+export { product, transposedTimes } from './ops/product.js';
 export {
   centerTokens,
   lowest,
@@ -25,7 +29,12 @@ export {
 } from './ops/rows.js';
 export { portableReverseScan, shiftLeft } from './ops/scan.js';
 export { chunksOf, expm1, expm1MinusX, toBool, toFloat } from './ops/safe.js';
-export { portableScoreTokens, type Scores, scoreTokens } from './ops/score-tokens.js';
+export {
+  logProbGradient,
+  portableScoreTokens,
+  type Scores,
+  scoreTokens,
+} from './ops/score-tokens.js';
 export { isRecording, withGradient, withTape } from './ops/tape.js';
 export { parse, refuseOptions, show } from './options.js';
 export { deriveSeed, permutation, uniformStream } from './random.js';

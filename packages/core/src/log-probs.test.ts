@@ -138,3 +138,20 @@ describe('chunkedTokenLogProbs', () => {
     await expectNoLeak(run);
   });
 });
+
+if (tf.getBackend() === 'cpu') {
+  test('chunks shrink to what a device allows in one buffer', async () => {
+    const input = {
+      hidden: tf.ones([30, 2]),
+      outputWeights: tf.ones([100, 2]),
+      tokens: tf.zeros([30]),
+    };
+    const backend: any = tf.backend();
+    backend.device = { limits: { maxBufferSize: 1e9, maxStorageBufferBindingSize: 4 * 750 } };
+    const { kernels } = await tf
+      .profile(() => chunkedTokenLogProbs(input))
+      .finally(() => delete backend.device);
+    const sizes = kernels.flatMap(({ outputShapes }) => outputShapes.map(tf.util.sizeFromShape));
+    expect(Math.max(...sizes)).toBe(700);
+  });
+}

@@ -2,9 +2,12 @@ import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 
 import { checkShapes, checkTensor, sizeOf } from './checks.js';
-import { cooled, logitsOf, scaleRows, throughHead } from './ops/head.js';
+import { type Chunk, cooled, logitsOf, scaleRows, throughHead } from './ops/head.js';
+import { tunedOr } from './ops/kernels.js';
+import { rowsThatFit } from './ops/limits.js';
+import { product } from './ops/product.js';
 import { chunksOf, toFloat, zeroMasked } from './ops/safe.js';
-import { entropyGradient, scoreTokens } from './ops/score-tokens.js';
+import { entropyGradient, logProbGradient, scoreTokens } from './ops/score-tokens.js';
 import { isRecording, withGradient, withoutGradient } from './ops/tape.js';
 import { parse } from './options.js';
 
@@ -73,12 +76,12 @@ export function tokenLogProbs(input: ScoredTokens & { readonly logits: tf.Tensor
   return tf.tidy(() =>
     scorePositions(input.logits, input, sizeOf(input.logits, -1), (rows, ids) => {
       const logits = cooled(rows, temperature);
-      const [logProbs, entropies, residual] = scoreTokens(logits, ids, true);
+      const [logProbs, entropies, memo] = scoreTokens(logits, ids, true);
       return {
         logProbs: withGradient(logProbs, {
           input: logits,
-          saved: [residual],
-          gradient: (upstream, [saved]) => scaleRows(saved, tf.neg(upstream)),
+          saved: [logits, ids, memo],
+          gradient: (upstream, saved) => logProbGradient(...saved, upstream),
         }),
         entropies: withGradient(entropies, {
           input: logits,
@@ -90,36 +93,67 @@ export function tokenLogProbs(input: ScoredTokens & { readonly logits: tf.Tensor
   );
 }
 
+const onesFor = (ids: tf.Tensor): tf.Tensor => tf.ones(ids.shape);
+
+type HeadScores = [logProbs: tf.Tensor, entropies: tf.Tensor, slopes: tf.Tensor];
+
+/**
+ * The portable `scoreHead`. A log-prob depends on its own row of `hidden` alone, so its gradient there,
+ * `slopes`, is only `[N,H]`. Taking it now spares a frozen output matrix from ever rebuilding the logits.
+ */
+function portableScoreHead(
+  { hidden, weights, ids }: Record<'hidden' | 'weights' | 'ids', tf.Tensor>,
+  chunks: readonly Chunk[],
+  withSlopes: boolean,
+): HeadScores {
+  const parts = chunks.map((chunk) =>
+    tf.tidy((): HeadScores => {
+      const [logits, tokens] = [logitsOf(hidden, weights, chunk), tf.slice(ids, ...chunk)];
+      const [logProbs, entropies, memo] = scoreTokens(logits, tokens, true);
+      if (!withSlopes) return [logProbs, entropies, logProbs];
+      return [
+        logProbs,
+        entropies,
+        product(logProbGradient(logits, tokens, memo, onesFor(tokens)), weights),
+      ];
+    }),
+  );
+  return ([0, 1, 2] as const).map((i) => tf.concat(parts.map((part) => part[i]))) as HeadScores;
+}
+
 function scoreInChunks(
   hidden: tf.Tensor,
   weights: tf.Tensor,
   ids: tf.Tensor,
   chunkSize: number,
 ): TokenScores {
-  const chunks = chunksOf(ids.size, chunkSize);
-  const recording = isRecording();
-  const parts = chunks.map((chunk) =>
-    withoutGradient(() => {
-      const logits = logitsOf(hidden, weights, chunk);
-      const [logProbs, entropies, residual] = scoreTokens(logits, tf.slice(ids, ...chunk), true);
-      // A log-prob depends on its own row alone, so its gradient there is only [N,H]. Taking it now
-      // spares a frozen output matrix from ever rebuilding the logits.
-      const slopes = recording ? [tf.neg(tf.matMul(residual, weights))] : [];
-      return { logProbs, entropies, slopes };
-    }),
+  const [chunks, withSlopes] = [
+    chunksOf(ids.size, rowsThatFit(chunkSize, sizeOf(weights, 0))),
+    isRecording(),
+  ];
+  const inputs = { hidden, weights, ids };
+  const [logProbs, entropies, slopes] = withoutGradient(() =>
+    tunedOr('scoreHead', inputs, { withSlopes }, () =>
+      portableScoreHead(inputs, chunks, withSlopes),
+    ),
   );
-  const logProbs = tf.concat(parts.map((part) => part.logProbs));
-  const entropies = tf.concat(parts.map((part) => part.entropies));
-  if (!recording) return { logProbs, entropies };
+  if (!withSlopes) return { logProbs, entropies };
 
   const head = { hidden, weights, chunks };
   return {
     logProbs: throughHead(logProbs, {
       ...head,
       saved: [ids],
-      byLogits: (logits, chunk, [tokens]) =>
-        tf.neg(scoreTokens(logits, tf.slice(tokens, ...chunk), false)[2]),
-      byHidden: tf.concat(parts.flatMap((part) => part.slopes)),
+      byLogits: (logits, chunk, [all]) => {
+        const tokens = tf.slice(all, ...chunk);
+        return logProbGradient(
+          logits,
+          tokens,
+          scoreTokens(logits, tokens, false)[2],
+          onesFor(tokens),
+        );
+      },
+      byHidden: slopes,
     }),
     entropies: throughHead(entropies, {
       ...head,

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Monoid } from 'fp-ts/lib/Monoid.js';
 
-import { divideOrZero, toBool, toFloat, zeroMasked } from './ops/safe.js';
+import { divideOrZero, sumRows, toBool, toFloat } from './ops/safe.js';
 import { withoutGradient } from './ops/tape.js';
 
 /** A mean that is not divided yet, so that pieces of a batch add up. With no `count`, a total. */
@@ -15,14 +15,14 @@ export type Metrics = Record<string, Metric>;
 
 /** The mean of `values` where `mask` is set, as a metric. Bool values give a share. */
 export const meanOver = (values: tf.Tensor, mask: tf.Tensor): Tally =>
-  withoutGradient(() => ({
-    sum: tf.sum(zeroMasked(toFloat(values), mask)),
-    count: tf.sum(toFloat(toBool(mask))),
-  }));
+  withoutGradient(() => {
+    const [sums, counts] = sumRows(values, mask);
+    return { sum: tf.sum(sums), count: tf.sum(counts) };
+  });
 
 /** The total of `values` where `mask` is set, as a metric. Bool values give a count. */
 export const sumOver = (values: tf.Tensor, mask: tf.Tensor): Tally =>
-  withoutGradient(() => ({ sum: tf.sum(zeroMasked(toFloat(values), mask)) }));
+  withoutGradient(() => ({ sum: tf.sum(sumRows(values, mask)[0]) }));
 
 /** The largest of `values` where `mask` is set, as a metric. */
 export const maxOver = (values: tf.Tensor, mask: tf.Tensor): { max: tf.Tensor } =>

@@ -3,6 +3,9 @@ import { z } from 'zod';
 
 import { checkShapes, sizeOf } from './checks.js';
 import { PoloptError } from './errors.js';
+import { cooled } from './ops/head.js';
+import { tunedOr } from './ops/kernels.js';
+import { toFloat } from './ops/safe.js';
 import { withoutGradient } from './ops/tape.js';
 import { parse } from './options.js';
 import { deriveSeed, uniformStream } from './random.js';
@@ -20,14 +23,38 @@ export type SamplingOptions = z.input<typeof sampling>;
 
 const blockSize = 128;
 
-/** Draws an index per row in proportion to `weights`: the first of exponential clocks to ring. */
-function race(weights: tf.Tensor, streams: readonly (() => number)[]): tf.Tensor {
-  const width = sizeOf(weights, 1);
-  const clocks = new Float32Array(weights.size);
+/** An exponential waiting time for each of `width` contestants in each row. */
+function clocksFrom(streams: readonly (() => number)[], width: number): tf.Tensor {
+  const clocks = new Float32Array(streams.length * width);
   streams.forEach((next, row) => {
     for (let i = 0; i < width; i++) clocks[row * width + i] = -Math.log(next());
   });
-  return tf.argMax(tf.div(weights, tf.tensor(clocks, weights.shape)), 1);
+  return tf.tensor(clocks, [streams.length, width]);
+}
+
+/** Draws an index per row in proportion to `weights`: the first of the clocks to ring. */
+const race = (weights: tf.Tensor, clocks: tf.Tensor): tf.Tensor =>
+  tf.argMax(tf.div(weights, clocks), 1);
+
+/**
+ * The portable `drawTokens`. It draws a block of tokens and then a place in it, which needs few random
+ * numbers, and no running sum, whose rounding would starve rare tokens. A kernel may give float32 ids.
+ */
+function portableDrawTokens(
+  inputs: Record<'logits' | 'blockClocks' | 'placeClocks', tf.Tensor>,
+): tf.Tensor {
+  const { logits, blockClocks, placeClocks } = inputs;
+  const [rows, blocks, width] = [sizeOf(logits, 0), sizeOf(blockClocks, 1), sizeOf(placeClocks, 1)];
+  const spare = blocks * width - sizeOf(logits, 1);
+  const probabilities = tf.softmax(logits);
+  const padded =
+    spare === 0 ? probabilities : tf.concat([probabilities, tf.zeros([rows, spare])], 1);
+  const table = tf.reshape(padded, [rows * blocks, width]);
+
+  const block = race(tf.reshape(tf.sum(table, 1), [rows, blocks]), blockClocks);
+  const firstBlocks = tf.range(0, rows * blocks, blocks, 'int32');
+  const place = race(tf.gather(table, tf.add(firstBlocks, block)), placeClocks);
+  return tf.add(tf.mul(block, tf.scalar(width, 'int32')), place);
 }
 
 /**
@@ -56,20 +83,15 @@ export function sampleTokens(
 
   return withoutGradient(() => {
     if (temperature === 0) return tf.argMax(logits, 1);
-    // Drawing a block and then a token in it needs few random numbers, and no running sum, whose
-    // rounding would starve rare tokens.
-    const width = Math.min(blockSize, vocabulary);
-    const blocks = Math.ceil(vocabulary / width);
-    const probabilities = tf.softmax(temperature === 1 ? logits : tf.div(logits, temperature));
-    const spare = blocks * width - vocabulary;
-    const padded =
-      spare === 0 ? probabilities : tf.concat([probabilities, tf.zeros([rows, spare])], 1);
-    const table = tf.reshape(padded, [rows * blocks, width]);
-    const streams = seeds.map(uniformStream);
-
-    const block = race(tf.reshape(tf.sum(table, 1), [rows, blocks]), streams);
-    const firstBlocks = tf.range(0, rows * blocks, blocks, 'int32');
-    const offset = race(tf.gather(table, tf.add(firstBlocks, block)), streams);
-    return tf.add(tf.mul(block, tf.scalar(width, 'int32')), offset);
+    const [width, streams] = [Math.min(blockSize, vocabulary), seeds.map(uniformStream)];
+    const inputs = {
+      logits: cooled(toFloat(logits), temperature),
+      blockClocks: clocksFrom(streams, Math.ceil(vocabulary / width)),
+      placeClocks: clocksFrom(streams, width),
+    };
+    return tf.cast(
+      tunedOr('drawTokens', inputs, {}, () => portableDrawTokens(inputs)),
+      'int32',
+    );
   });
 }

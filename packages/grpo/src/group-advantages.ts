@@ -1,6 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
-import { defineStep, divideOrZero, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import { centerGroups, checkShapes, parse, varianceOf } from '@polopt/core/internal';
+import { defineStep, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
+import {
+  centerGroups,
+  checkShapes,
+  overStd,
+  parse,
+  standardizeGroups,
+} from '@polopt/core/internal';
 import { z } from 'zod';
 
 /** The options of the estimator, for recipes to extend. */
@@ -32,12 +38,14 @@ export function groupAdvantages(
   const { scale, epsilon, std } = parse('groupAdvantages', groupSchema, options);
   checkShapes('groupAdvantages', input, { rewards: 'B', groupIds: 'B' });
   const { rewards, groupIds } = input;
+  if (scale === 'group') return standardizeGroups(rewards, groupIds, { std, epsilon });
   return withoutGradient(() => {
-    const groups = centerGroups(rewards, groupIds);
-    if (scale === 'none') return groups.centered;
-    const pool =
-      scale === 'group' ? groups : centerGroups(rewards, tf.zeros(groupIds.shape, 'int32'));
-    return divideOrZero(groups.centered, tf.add(tf.sqrt(varianceOf(pool, std)), epsilon));
+    const { centered } = centerGroups(rewards, groupIds);
+    if (scale === 'none') return centered;
+    return overStd(centered, centerGroups(rewards, tf.zeros(groupIds.shape, 'int32')), {
+      std,
+      epsilon,
+    });
   });
 }
 

@@ -27,13 +27,14 @@ import { adapterConfigFile, writeAdapter } from './checkpoint/peft.js';
 import { writeSafetensors } from './checkpoint/safetensors.js';
 import { readTrainingState, type Tuning, writeTrainingState } from './checkpoint/training-state.js';
 import { exportWeights, singleFile } from './checkpoint/weights.js';
-import { checkTokens, readSequences } from './inputs.js';
+import { checkTokens, readSequences, type SequenceBatch } from './inputs.js';
 import { at, entry } from './lists.js';
 import type { Weights } from './model/architecture.js';
 import type { Model } from './model/decoder.js';
 import { Trace } from './model/layer.js';
 import { diagonalMasks, type Lora, targetsOf } from './model/lora.js';
 import { newValueHead } from './model/value-head.js';
+import { inSavablePieces } from './pieces.js';
 import { sample } from './sampler.js';
 import { score, type Scorer, type Scores, tracedScore } from './scoring.js';
 import { disposeAll } from './tensors.js';
@@ -179,9 +180,7 @@ export class DecoderPolicy implements LocalPolicy {
   ): Promise<Record<string, number>> {
     const { temperature } = parse('accumulate', scoreSettings, settings);
     const model = this.model();
-    const batches = await Promise.all(
-      microBatches.map((micro) => readSequences('accumulate', model.architecture, micro)),
-    );
+    const pieces = await inSavablePieces(model.architecture, microBatches);
     await setImmediate();
 
     const trace = new Trace(true);
@@ -189,12 +188,12 @@ export class DecoderPolicy implements LocalPolicy {
     try {
       result = gradients(
         algorithm,
-        microBatches,
+        pieces.keys(),
         (micro) => {
           // The last micro-batch's backward pass is over.
           trace.dispose();
           const scorer = { model, temperature, ...this.partsFor(algorithm.outputs, micro.kind) };
-          return tracedScore(scorer, at(batches, microBatches.indexOf(micro)), trace);
+          return tracedScore(scorer, pieces.get(micro) as SequenceBatch, trace);
         },
         { variables: [...this.variables.values()] },
       );
@@ -208,7 +207,7 @@ export class DecoderPolicy implements LocalPolicy {
       return { ...(await readMetrics(metrics)), loss: at(await value.data(), 0) };
     } finally {
       trace.dispose();
-      tf.dispose(result);
+      tf.dispose([result, [...pieces.keys()].filter((piece) => !microBatches.includes(piece))]);
     }
   }
 

@@ -6,7 +6,7 @@ import {
   type SampleSettings,
   sampleTokens,
 } from '@polopt/core';
-import { deriveSeed, scoreTokens } from '@polopt/core/internal';
+import { deriveSeed, product, scoreTokens } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { setImmediate } from 'node:timers/promises';
 
@@ -19,10 +19,8 @@ import {
 } from './batching.js';
 import { at, largest, range } from './lists.js';
 import type { Architecture } from './model/architecture.js';
-import { KeyValueCache } from './model/cache.js';
-import { hiddenStates, type Model, outputWeights } from './model/decoder.js';
+import { type Cache, hiddenStates, type Model, newCache, outputWeights } from './model/decoder.js';
 import type { Tier } from './model/packing.js';
-import { timesTransposed } from './tensors.js';
 
 /** A completion in the making. */
 type Draft = SampleRequest & {
@@ -51,7 +49,7 @@ const isOpen = (draft: Draft | undefined): draft is Draft =>
 
 /** The drafts that decode in step, with their cache. */
 class Wave {
-  private readonly cache: KeyValueCache;
+  private readonly cache: Cache;
   private prefix: Tier;
   private prompts: Tier;
   private slots: readonly (Draft | undefined)[];
@@ -64,7 +62,7 @@ class Wave {
     const { context, slots } = promptTree(drafts);
     [this.prefix, this.prompts] = context;
     this.slots = slots;
-    this.cache = new KeyValueCache(model.architecture);
+    this.cache = newCache(model.architecture, largest(drafts.map(({ limit }) => limit)) - 1);
   }
 
   get open(): Draft[] {
@@ -84,7 +82,7 @@ class Wave {
       tier.map((row) => ({ cached: row.cached + row.tokens.length, tokens: [] }));
     [this.prefix, this.prompts] = [asCached(this.prefix), asCached(this.prompts)];
     const hidden = tf.slice(all, at(all.shape, 0) - this.open.length);
-    return timesTransposed(hidden, outputWeights(this.model));
+    return product(hidden, outputWeights(this.model), { transposeB: true });
   }
 
   /** Closed drafts leave the matrix products at once, and the cache when that frees a quarter of it. */

@@ -35,8 +35,8 @@ export type Pass = {
   readonly sequences: readonly Sequence[];
 };
 
-/** The most values to save for a backward pass, 1 GB. Beyond it, blocks are recomputed. */
-const maxSaved = 2 ** 28;
+/** The most values to save for a backward pass, 1.5 GB. Beyond it, blocks are recomputed. */
+const maxSaved = 3 * 2 ** 27;
 
 /** The passes that cover every response token. This is the one place that shifts by a position. */
 export function planPasses(architecture: Architecture, sequences: readonly Sequence[]): Pass[] {
@@ -62,6 +62,11 @@ function savedValues(architecture: Architecture, { tiers }: Pass): number {
   const keys = sum(lengths.map(largest));
   return layers * (sum(lengths.flat()) * (8 * width + 3 * mlpWidth) + cells * heads * keys);
 }
+
+/** Whether {@link tracedScore} can score these sequences without recomputing. */
+export const savesAll = (architecture: Architecture, { sequences }: SequenceBatch): boolean =>
+  sum(planPasses(architecture, sequences).map((pass) => savedValues(architecture, pass))) <=
+  maxSaved;
 
 /** The scores of a pass's response tokens, packed, given the hidden states of all its tokens. */
 function scorePass(scorer: Scorer, pass: Pass, all: tf.Tensor): Scores {

@@ -11,21 +11,6 @@ export const rowIndices = (
 export const takeRows = (table: tf.Tensor, indices: tf.Tensor): tf.Tensor =>
   tf.gatherND(table, indices);
 
-/** On wasm, a product that is told to transpose leaves the SIMD kernel and is ten times slower. */
-const transposesFirst = (): boolean => tf.getBackend() === 'wasm';
-
-/** `aᵀ·b` of two matrices. */
-export const transposedTimes = (a: tf.Tensor, b: tf.Tensor): tf.Tensor =>
-  transposesFirst() ? tf.matMul(tf.transpose(a), b) : tf.matMul(a, b, true);
-
-/** `a·bᵀ` of two matrices. */
-export const timesTransposed = (a: tf.Tensor, b: tf.Tensor): tf.Tensor => {
-  if (!transposesFirst()) return tf.matMul(a, b, false, true);
-  return a.size < b.size
-    ? tf.transpose(tf.matMul(b, tf.transpose(a)))
-    : tf.matMul(a, tf.transpose(b));
-};
-
 /** `tf.concat`, which costs nothing for one piece. */
 export const joined = (pieces: readonly tf.Tensor[], axis: number): tf.Tensor =>
   pieces.length === 1 && pieces[0] ? pieces[0] : tf.concat([...pieces], axis);

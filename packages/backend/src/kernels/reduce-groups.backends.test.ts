@@ -1,5 +1,5 @@
 import { groupMax, groupSum } from '@polopt/core';
-import { kernelNames, portableReduceGroups } from '@polopt/core/internal';
+import { kernelName, portableReduceGroups } from '@polopt/core/internal';
 import { expectClose, expectNoLeak } from '@polopt/core/testing';
 import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
@@ -23,7 +23,7 @@ test('group sums and maxima equal the portable version', () =>
 test('a tuned kernel runs on every backend', async () => {
   const [values, ids] = [tf.tensor1d([1, 2, 4]), tf.tensor1d([5, 0, 5], 'int32')];
   const { kernelNames: used } = await tf.profile(() => groupSum(values, ids));
-  expect(used.includes(kernelNames.reduceGroups)).toBe(true);
+  expect(used.includes(kernelName('reduceGroups'))).toBe(true);
   await expectClose(groupSum(values, ids), [5, 2, 5]);
   await expectNoLeak(() => groupSum(values, ids));
 });

@@ -2,6 +2,10 @@ import * as tf from '@tensorflow/tfjs';
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 
+import { compiledKernels, loadCompiledKernels } from '../kernels/compiled.js';
+import { hostKernels } from '../kernels/host.js';
+import { registerKernels } from '../kernels/register.js';
+import { scoreTokensNatively } from '../kernels/score-tokens-native.js';
 import type { NativeBackend } from '../native-backend.js';
 import {
   bindingIn,
@@ -46,5 +50,13 @@ export const loadNative: Loader = () => {
     );
   }
   const { binding, isUsingGpuDevice } = tf.findBackend('tensorflow') as unknown as NativeBackend;
-  return describeNativeDevice(isUsingGpuDevice, binding.TF_Version);
+  const device = describeNativeDevice(isUsingGpuDevice, binding.TF_Version);
+  const isCompiled = !isUsingGpuDevice && loadCompiledKernels();
+  registerKernels('tensorflow', {
+    scoreTokens: scoreTokensNatively,
+    // On a card these would read tensors back from it.
+    ...(!isUsingGpuDevice && hostKernels),
+    ...(isCompiled && compiledKernels),
+  });
+  return isCompiled ? `${device}, with polopt's kernels` : device;
 };

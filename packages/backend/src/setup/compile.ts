@@ -13,7 +13,7 @@ export type Toolchain = { readonly compiler: string; readonly nodeHeaders: strin
 
 const isMac = process.platform === 'darwin';
 
-function findCompiler(): string {
+export function findCompiler(): string {
   const { CXX } = process.env;
   for (const name of CXX ? [CXX] : ['c++', 'g++', 'clang++']) {
     const found = which.sync(name, { nothrow: true });

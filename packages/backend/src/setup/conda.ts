@@ -1,10 +1,10 @@
 /** Gets libtensorflow from conda-forge, once for each user. */
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 
 import { describeFailure, run } from '../child.js';
+import { cacheFolder } from '../native-package.js';
 import { missingFromLibrary } from './compile.js';
 import { bringYourOwn, setupFailure } from './failure.js';
 
@@ -12,10 +12,7 @@ import { bringYourOwn, setupFailure } from './failure.js';
 const version = '2.18.0';
 
 /** Where the library is kept, whether or not it is there yet. */
-export function cachedLibrary(): string {
-  const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  return resolve(cache, 'polopt', `libtensorflow-${version}`);
-}
+export const cachedLibrary = (): string => join(cacheFolder(), `libtensorflow-${version}`);
 
 /** A conda client on the PATH, the quickest first. conda-forge has no libtensorflow for Windows. */
 export function findConda(): string | undefined {

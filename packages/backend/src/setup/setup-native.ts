@@ -7,6 +7,7 @@ import { describeFailure } from '../child.js';
 import { gistOf } from '../loaders/loader.js';
 import { bindingIn, findPackage, installNativePackage, nativePackage } from '../native-package.js';
 import { compileBinding, findToolchain, missingFromLibrary } from './compile.js';
+import { compileKernels } from './compile-kernels.js';
 import { cachedLibrary, findConda, installFromCondaForge } from './conda.js';
 import { setupFailure } from './failure.js';
 import { runInstaller } from './installer.js';
@@ -111,7 +112,8 @@ export async function setupPackage(
 /**
  * Gets the native binding working: against `libtensorflow` if given, else from conda-forge if a conda
  * client is on the PATH, else through tfjs-node-gpu's installer. A new binding replaces the old one
- * only after it has run an op. Throws `SETUP_FAILED`, whose first line has the cause and the fix.
+ * only after it has run an op. Then compiles polopt's own kernels.
+ * Throws `SETUP_FAILED`, whose first line has the cause and the fix.
  */
 export async function setupNative(options: SetupOptions): Promise<SetupResult> {
   const packageFolder = findPackage(nativePackage);
@@ -121,5 +123,7 @@ export async function setupNative(options: SetupOptions): Promise<SetupResult> {
       `Run "${installNativePackage}", then "polopt setup" again.`,
     );
   }
-  return setupPackage(packageFolder, options);
+  const result = await setupPackage(packageFolder, options);
+  await compileKernels(options.log);
+  return result;
 }

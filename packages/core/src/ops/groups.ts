@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 
-import { kernelNames, tunedOr } from './kernels.js';
+import { tunedOr } from './kernels.js';
 import { chunksOf, divideOrZero, toFloat, zeroMasked } from './safe.js';
 import { withGradient, withoutGradient } from './tape.js';
 
@@ -36,7 +36,7 @@ const reduceGroups = (
 ): tf.Tensor =>
   withoutGradient(() => {
     const values = toFloat(input);
-    return tunedOr(kernelNames.reduceGroups, { values, groupIds }, { operation }, () =>
+    return tunedOr('reduceGroups', { values, groupIds }, { operation }, () =>
       portableReduceGroups(values, groupIds, operation),
     );
   });
@@ -97,3 +97,29 @@ export const groupVaries = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =
   withoutGradient(() =>
     tf.greater(groupMax(tf.abs(centerGroups(values, groupIds).centered), groupIds), 0),
   );
+
+/** `centered / (std + epsilon)`, with the spread of `pool`; 0 where the divisor is. */
+export const overStd = (
+  centered: tf.Tensor,
+  pool: CenteredGroups,
+  { std, epsilon }: { std: 'sample' | 'population'; epsilon: number },
+): tf.Tensor => divideOrZero(centered, tf.add(tf.sqrt(varianceOf(pool, std)), epsilon));
+
+/** {@link centerGroups}, over each group's own spread. No gradient. */
+export const standardizeGroups = (
+  input: tf.Tensor,
+  groupIds: tf.Tensor,
+  settings: Parameters<typeof overStd>[2],
+): tf.Tensor =>
+  withoutGradient(() => {
+    const values = toFloat(input);
+    return tunedOr(
+      'standardizeGroups',
+      { values, groupIds },
+      { isSample: settings.std === 'sample', epsilon: settings.epsilon },
+      () => {
+        const groups = centerGroups(values, groupIds);
+        return overStd(groups.centered, groups, settings);
+      },
+    );
+  });

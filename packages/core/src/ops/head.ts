@@ -1,6 +1,7 @@
 /** Gradients through an output layer whose logits exist only a chunk of rows at a time. */
 import * as tf from '@tensorflow/tfjs';
 
+import { product, transposedTimes } from './product.js';
 import { withGradient } from './tape.js';
 
 /** A range of rows. */
@@ -16,7 +17,7 @@ export const cooled = (x: tf.Tensor, temperature: number): tf.Tensor =>
 
 /** The logits of some rows of `hidden [N,H]`, under `weights [V,H]`. */
 export const logitsOf = (hidden: tf.Tensor, weights: tf.Tensor, chunk: Chunk): tf.Tensor =>
-  tf.matMul(tf.slice(hidden, ...chunk), weights, false, true);
+  product(tf.slice(hidden, ...chunk), weights, { transposeB: true });
 
 /** How one score per row depends on `hidden · weightsᵀ`. */
 export type HeadRule<Saved extends readonly tf.Tensor[]> = {
@@ -52,7 +53,7 @@ export function throughHead<const Saved extends readonly tf.Tensor[]>(
         saved: all,
         gradient: (upstream, kept) => {
           const slopes = chunks.map((chunk) =>
-            tf.tidy(() => tf.matMul(rebuild(kept, chunk), kept[1])),
+            tf.tidy(() => product(rebuild(kept, chunk), kept[1])),
           );
           return scaleRows(tf.concat(slopes), upstream);
         },
@@ -65,7 +66,7 @@ export function throughHead<const Saved extends readonly tf.Tensor[]>(
         (total, chunk) =>
           tf.tidy(() => {
             const rows = scaleRows(tf.slice(kept[0], ...chunk), tf.slice(upstream, ...chunk));
-            const next = tf.add(total, tf.matMul(rebuild(kept, chunk), rows, true));
+            const next = tf.add(total, transposedTimes(rebuild(kept, chunk), rows));
             total.dispose();
             return next;
           }),

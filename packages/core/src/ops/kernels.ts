@@ -1,23 +1,50 @@
 /**
- * The hot operations that a backend may replace with a tuned kernel. Each has a portable version in
- * core, which runs where no kernel is registered and is the kernel's test oracle.
+ * The hot operations that a backend may replace with a tuned kernel. Each has a portable version, which
+ * documents its contract, runs where no kernel is registered, and is the kernel's test oracle.
  */
 import * as tf from '@tensorflow/tfjs';
 
-/** Names under which to `tf.registerKernel`. Each portable version documents its contract. */
-export const kernelNames = {
-  scoreTokens: 'PoloptScoreTokens',
-  reduceGroups: 'PoloptReduceGroups',
-  reverseScan: 'PoloptReverseScan',
-} as const;
+/** The operations. Those from `rmsNorm` on have their portable versions in the decoder. */
+export type Operation =
+  | 'scoreTokens'
+  | 'logProbGradient'
+  | 'scoreHead'
+  | 'drawTokens'
+  | 'reduceGroups'
+  | 'standardizeGroups'
+  | 'reverseScan'
+  | 'keepLive'
+  | 'sumRows'
+  | 'product'
+  | 'rmsNorm'
+  | 'rmsNormGradient'
+  | 'swiGlu'
+  | 'swiGluGradient'
+  | 'rotate'
+  | 'attend'
+  | 'attendGradient'
+  | 'reserve';
 
-/** Runs the active backend's kernel of that name, or else `portable`. Neither has a gradient. */
-export function tunedOr<Outputs extends tf.Tensor | tf.Tensor[]>(
-  name: (typeof kernelNames)[keyof typeof kernelNames],
+/** The name under which to `tf.registerKernel` an operation. */
+export const kernelName = (operation: Operation): string => `Polopt.${operation}`;
+
+/** Whether the active backend has a kernel for an operation. */
+export const hasKernel = (operation: Operation): boolean =>
+  (tf.getKernel(kernelName(operation), tf.getBackend()) as tf.KernelConfig | undefined) !==
+  undefined;
+
+/** Runs the active backend's kernel, which has no gradient. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows the contract
+export const runKernel = <Outputs extends tf.Tensor | tf.Tensor[] = tf.Tensor>(
+  operation: Operation,
+  inputs: tf.NamedTensorMap,
+  attrs: tf.NamedAttrMap = {},
+): Outputs => tf.engine().runKernel<Outputs>(kernelName(operation), inputs, attrs);
+
+/** Runs the active backend's kernel, or else `portable`. */
+export const tunedOr = <Outputs extends tf.Tensor | tf.Tensor[]>(
+  operation: Operation,
   inputs: tf.NamedTensorMap,
   attrs: tf.NamedAttrMap,
   portable: () => Outputs,
-): Outputs {
-  const kernel = tf.getKernel(name, tf.getBackend()) as tf.KernelConfig | undefined;
-  return kernel ? tf.engine().runKernel<Outputs>(name, inputs, attrs) : portable();
-}
+): Outputs => (hasKernel(operation) ? runKernel<Outputs>(operation, inputs, attrs) : portable());

@@ -2,13 +2,13 @@
 import * as tf from '@tensorflow/tfjs';
 
 import { groupMax, groupSum } from './groups.js';
-import { divideOrZero, toBool, toFloat, zeroMasked } from './safe.js';
+import { divideOrZero, sumRows, toBool, toFloat, zeroMasked } from './safe.js';
 import { reverseScan, shiftLeft } from './scan.js';
 import { withoutGradient } from './tape.js';
 
 /** How many live tokens each row has, as float32 `[B]`. */
 export const rowLengths = (mask: tf.Tensor): tf.Tensor =>
-  withoutGradient(() => tf.sum(toFloat(toBool(mask)), 1));
+  withoutGradient(() => sumRows(mask, mask)[1]);
 
 /** The sum of `values [B,T]` over each row's live tokens. Differentiable. */
 export const rowSum = (values: tf.Tensor, mask: tf.Tensor): tf.Tensor =>

@@ -2,7 +2,8 @@
 import * as tf from '@tensorflow/tfjs';
 
 import { sizeOf } from '../checks.js';
-import { withGradient, withoutGradient } from './tape.js';
+import { hasKernel, type Operation, runKernel } from './kernels.js';
+import { isRecording, withGradient, withoutGradient } from './tape.js';
 
 /** `x` as float32. Dividing sums of bool or int32 tensors would floor. */
 export const toFloat = (x: tf.Tensor): tf.Tensor =>
@@ -12,14 +13,38 @@ export const toFloat = (x: tf.Tensor): tf.Tensor =>
 export const toBool = (mask: tf.Tensor): tf.Tensor =>
   mask.dtype === 'bool' ? mask : withoutGradient(() => tf.notEqual(toFloat(mask), 0));
 
+/** The kernels for masks take float32 or bool tensors of one shape. */
+const fitsKernel = (operation: Operation, values: tf.Tensor, mask: tf.Tensor): boolean =>
+  values.dtype !== 'int32' &&
+  mask.dtype !== 'int32' &&
+  tf.util.arraysEqual(values.shape, mask.shape) &&
+  hasKernel(operation);
+
 /**
  * `values` where `mask` is set, and 0 elsewhere. It selects rather than multiplies, so NaN and
  * ±Infinity under the mask reach neither the result nor the gradient. Apply it before any arithmetic.
  */
 export const zeroMasked = (values: tf.Tensor, mask: tf.Tensor): tf.Tensor =>
-  tf.tidy(() =>
-    tf.where(toBool(mask), values, tf.fill(values.shape, 0, values.dtype as 'float32')),
-  );
+  tf.tidy(() => {
+    if (values.dtype !== 'float32' || !fitsKernel('keepLive', values, mask)) {
+      return tf.where(toBool(mask), values, tf.fill(values.shape, 0, values.dtype as 'float32'));
+    }
+    const kept = withoutGradient(() => runKernel('keepLive', { values, mask }));
+    if (!isRecording()) return kept;
+    return withGradient(kept, {
+      input: values,
+      saved: [mask],
+      gradient: (upstream, [live]) => zeroMasked(upstream, live),
+    });
+  });
+
+/** Over the last axis, the sums of the live `values` and how many they are. No gradient. */
+export const sumRows = (values: tf.Tensor, mask: tf.Tensor): [sums: tf.Tensor, counts: tf.Tensor] =>
+  withoutGradient(() => {
+    if (fitsKernel('sumRows', values, mask)) return runKernel('sumRows', { values, mask });
+    const overLast = (x: tf.Tensor): tf.Tensor => (x.rank === 0 ? x : tf.sum(x, -1));
+    return [overLast(zeroMasked(toFloat(values), mask)), overLast(toFloat(toBool(mask)))];
+  });
 
 /** `numerator / denominator`, and 0, with a gradient of 0, where the denominator is 0. */
 export const divideOrZero = (numerator: tf.Tensor, denominator: tf.Tensor): tf.Tensor =>

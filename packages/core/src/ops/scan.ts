@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 
 import { checkShapes, sizeOf } from '../checks.js';
-import { kernelNames, tunedOr } from './kernels.js';
+import { tunedOr } from './kernels.js';
 import { toFloat } from './safe.js';
 import { withoutGradient } from './tape.js';
 
@@ -45,7 +45,7 @@ export function reverseScan(values: tf.Tensor, decays: tf.Tensor | number): tf.T
       values: toFloat(values),
       decays: typeof decays === 'number' ? tf.fill(values.shape, decays) : toFloat(decays),
     };
-    return tunedOr(kernelNames.reverseScan, inputs, {}, () =>
+    return tunedOr('reverseScan', inputs, {}, () =>
       portableReverseScan(inputs.values, inputs.decays),
     );
   });

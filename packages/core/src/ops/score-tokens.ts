@@ -1,14 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
 
 import { sizeOf } from '../checks.js';
-import { kernelNames, tunedOr } from './kernels.js';
+import { tunedOr } from './kernels.js';
 import { withoutGradient } from './tape.js';
 
 /**
- * The outputs of the `scoreTokens` kernel, in order: `logProbs [N]`, `entropies [N]` and
- * `residual [N,V]`, which is softmax − onehot and so the gradient of `−logProbs`.
+ * The outputs of `scoreTokens`, in order: `logProbs [N]`, `entropies [N]` and a `memo` for
+ * {@link logProbGradient}. The memo is softmax − onehot, unless the backend has a kernel for that too.
  */
-export type Scores = [logProbs: tf.Tensor, entropies: tf.Tensor, residual: tf.Tensor];
+export type Scores = [logProbs: tf.Tensor, entropies: tf.Tensor, memo: tf.Tensor];
 
 /** Far enough below any log-prob that its exponential is 0, yet finite, so that 0 × it is 0. */
 const logZero = -1e4;
@@ -40,8 +40,21 @@ export const portableScoreTokens = (logits: tf.Tensor, tokens: tf.Tensor): Score
 /** Scores one token for each row of `logits [N,V]`, without a gradient. */
 export const scoreTokens = (logits: tf.Tensor, tokens: tf.Tensor, entropies: boolean): Scores =>
   withoutGradient(() =>
-    tunedOr(kernelNames.scoreTokens, { logits, tokens }, { entropies }, () =>
+    tunedOr('scoreTokens', { logits, tokens }, { entropies }, () =>
       portableScoreTokens(logits, tokens),
+    ),
+  );
+
+/** The gradient by `logits` of the log-probs that gave `memo`, each times its `upstream [N]`. */
+export const logProbGradient = (
+  logits: tf.Tensor,
+  tokens: tf.Tensor,
+  memo: tf.Tensor,
+  upstream: tf.Tensor,
+): tf.Tensor =>
+  withoutGradient(() =>
+    tunedOr('logProbGradient', { logits, tokens, memo, upstream }, {}, () =>
+      tf.mul(memo, tf.expandDims(tf.neg(upstream), 1)),
     ),
   );
 

@@ -1,5 +1,6 @@
 /** Moves weights between Hugging Face's files and the decoder's layout. */
 import { PoloptError } from '@polopt/core';
+import { largestTensor } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -74,6 +75,14 @@ export const importWeights = (architecture: Architecture, stored: LazyTensors): 
 export async function readWeights(folder: string, architecture: Architecture): Promise<Weights> {
   const stored = await openWeights(folder, architecture);
   const sources = weightPlans(architecture).flatMap((plan) => plan.sources);
+
+  const tooLarge = sources.find(({ shape }) => tf.util.sizeFromShape([...shape]) > largestTensor());
+  if (tooLarge) {
+    throw new PoloptError(
+      'UNSUPPORTED_MODEL',
+      `${folder}: "${tooLarge.name}" has more than the ${largestTensor()} values that this GPU allows in one buffer. Use the tensorflow backend, or a smaller model.`,
+    );
+  }
 
   const [head, tokens] = [stored.get('lm_head.weight'), stored.get(at(sources, 0).name)];
   if (architecture.tiedHead && head && tokens) {

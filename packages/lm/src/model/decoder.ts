@@ -1,12 +1,13 @@
 /** One decoder for every supported family. */
 import { withoutGradient } from '@polopt/core';
+import { hasKernel } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 
 import { entry, range } from '../lists.js';
 import { rowIndices, takeRows } from '../tensors.js';
 import type { Architecture, Weights } from './architecture.js';
 import { attention } from './attention.js';
-import type { KeyValueCache } from './cache.js';
+import { KeyValueCache } from './cache.js';
 import {
   chain,
   identity,
@@ -20,8 +21,9 @@ import {
   WeightGradients,
 } from './layer.js';
 import { gelu, layerNorm, projection, rmsNorm, swiGlu } from './layers.js';
-import { pack, type Tier } from './packing.js';
+import { pack, packTokens, type Tier } from './packing.js';
 import { rotary } from './rotary.js';
+import { spanAttention, SpanCache } from './spans.js';
 
 /** A decoder. Its adapter is on if `weights` has the adapter's keys. */
 export type Model = {
@@ -55,8 +57,30 @@ const embedding =
     return [tf.add(x, takeRows(table, rowIndices(ids))), pullback];
   };
 
+/** Keys and values from earlier passes, in the form that the backend's attention takes. */
+export type Cache = KeyValueCache | SpanCache;
+
+/** An empty cache, for rows that gain at most `room` tokens after their first pass. */
+export const newCache = (architecture: Architecture, room: number): Cache =>
+  hasKernel('attend') ? new SpanCache(architecture, room) : new KeyValueCache(architecture);
+
+/** Each block's attention for one pass. */
+function attentionFor(
+  architecture: Architecture,
+  tiers: readonly Tier[],
+  owner: Trace,
+  cache?: Cache,
+): (block: number) => Layer {
+  if (cache instanceof SpanCache || (!cache && hasKernel('attend'))) {
+    return spanAttention(architecture, tiers, owner, cache);
+  }
+  const packing = pack(architecture, tiers, owner);
+  return (block) =>
+    attention(architecture, packing, cache && ((added) => cache.extend(block, added)));
+}
+
 type PassOptions = {
-  readonly cache?: KeyValueCache;
+  readonly cache?: Cache;
   /** Whether each block runs again in the backward pass instead of saving its activations. */
   readonly recompute?: boolean;
 };
@@ -68,7 +92,8 @@ function run(
   { cache, recompute }: PassOptions,
 ): ReturnType<Layer> {
   const { family, layers, heads, keyHeads, headWidth, normEpsilon, rope } = architecture;
-  const packing = pack(architecture, tiers, trace);
+  const { tokens, positions } = packTokens(tiers);
+  const attentionOf = attentionFor(architecture, tiers, trace, cache);
 
   const norm = (key: string): Layer => {
     const [gain, bias] = [entry(weights, `${key}.weight`), weights.get(`${key}.bias`)];
@@ -89,7 +114,7 @@ function run(
       [keyHeads * headWidth, perHead(headWidth, norm(`${layer}.keyNorm`))],
       [keyHeads * headWidth, identity],
     );
-  const rotation = rope ? rotary(architecture, rope, packing.positions, trace) : identity;
+  const rotation = rope ? rotary(architecture, rope, positions, trace) : identity;
 
   const block = (layer: number): Layer =>
     chain(
@@ -99,7 +124,7 @@ function run(
           linear(`${layer}.qkv`),
           family === 'qwen3' ? headNorms(layer) : identity,
           rotation,
-          attention(architecture, packing, cache && ((added) => cache.extend(layer, added))),
+          attentionOf(layer),
           linear(`${layer}.out`),
         ),
       ),
@@ -114,19 +139,15 @@ function run(
     );
 
   return chain(
-    embedding(entry(weights, 'tokens'), packing.tokens),
-    rope ? identity : embedding(entry(weights, 'positions'), packing.positions),
+    embedding(entry(weights, 'tokens'), tokens),
+    rope ? identity : embedding(entry(weights, 'positions'), positions),
     ...range(layers).map((layer) => (recompute ? recomputed(block(layer)) : block(layer))),
     norm('finalNorm'),
   )(tf.scalar(0), trace);
 }
 
 /** The final hidden states `[tokens, width]` of the new tokens of `tiers`, with no gradient. */
-export function hiddenStates(
-  model: Model,
-  tiers: readonly Tier[],
-  cache?: KeyValueCache,
-): tf.Tensor {
+export function hiddenStates(model: Model, tiers: readonly Tier[], cache?: Cache): tf.Tensor {
   const trace = new Trace(false);
   try {
     return withoutGradient(() => run(model, tiers, trace, cache ? { cache } : {})[0]);

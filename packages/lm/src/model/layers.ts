@@ -1,7 +1,7 @@
 /** The layers that treat each token on its own. */
+import { product, transposedTimes, tunedOr } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 
-import { timesTransposed, transposedTimes } from '../tensors.js';
 import type { Layer, Pullback } from './layer.js';
 
 /** `x·weight + bias + scale·x·down·up`. See `lora.ts` for the adapter's layout. */
@@ -14,11 +14,11 @@ export function projection(parameters: {
   const { weight, bias, adapter } = parameters;
   const plain: Layer = (x, trace) => {
     const input = weight instanceof tf.Variable ? trace.save(x) : x;
-    const y = tf.matMul(x, weight);
+    const y = product(x, weight);
     const pullback: Pullback = (dy, gradients) => {
       gradients.set(weight, () => transposedTimes(input, dy));
       gradients.set(bias, () => tf.sum(dy, 0));
-      return timesTransposed(dy, weight);
+      return product(dy, weight, { transposeB: true });
     };
     return [bias ? tf.add(y, bias) : y, pullback];
   };
@@ -28,17 +28,17 @@ export function projection(parameters: {
   return (x, trace) => {
     const [y, throughWeight] = plain(x, trace);
     const input = trace.save(x);
-    const narrow = trace.save(tf.mul(tf.matMul(x, down), scale));
+    const narrow = trace.save(product(x, down, { scale }));
     const pullback: Pullback = (dy, gradients) => {
-      const dNarrow = tf.mul(timesTransposed(dy, up), scale);
+      const dNarrow = product(dy, up, { transposeB: true, scale });
       gradients.set(down, () => transposedTimes(input, dNarrow));
       gradients.set(up, () => {
         const dense = transposedTimes(narrow, dy);
         return mask ? tf.mul(dense, mask) : dense;
       });
-      return tf.add(throughWeight(dy, gradients), timesTransposed(dNarrow, down));
+      return product(dNarrow, down, { transposeB: true, addend: throughWeight(dy, gradients) });
     };
-    return [tf.add(y, tf.matMul(narrow, up)), pullback];
+    return [product(narrow, up, { addend: y }), pullback];
   };
 }
 
@@ -47,15 +47,21 @@ const rowMeans = (x: tf.Tensor): tf.Tensor => tf.mean(x, 1, true);
 /** `gain · x / √(mean(x²) + ε)`. */
 export const rmsNorm =
   (gain: tf.Tensor, epsilon: number): Layer =>
-  (x, trace) => {
-    const scale = trace.save(tf.rsqrt(tf.add(rowMeans(tf.mul(x, x)), epsilon)));
-    const unit = trace.save(tf.mul(x, scale));
+  (input, trace) => {
+    const x = trace.save(input);
+    const scaleOf = (): tf.Tensor => tf.rsqrt(tf.add(rowMeans(tf.mul(x, x)), epsilon));
     const pullback: Pullback = (dy, gradients) => {
-      gradients.set(gain, () => tf.sum(tf.mul(dy, unit), 0));
-      const dUnit = tf.mul(dy, gain);
-      return tf.mul(tf.sub(dUnit, tf.mul(unit, rowMeans(tf.mul(dUnit, unit)))), scale);
+      gradients.set(gain, () => tf.sum(tf.mul(dy, tf.mul(x, scaleOf())), 0));
+      return tunedOr('rmsNormGradient', { x, gain, dy }, { epsilon }, () => {
+        const scale = scaleOf();
+        const [unit, dUnit] = [tf.mul(x, scale), tf.mul(dy, gain)];
+        return tf.mul(tf.sub(dUnit, tf.mul(unit, rowMeans(tf.mul(dUnit, unit)))), scale);
+      });
     };
-    return [tf.mul(unit, gain), pullback];
+    const y = tunedOr('rmsNorm', { x, gain }, { epsilon }, () =>
+      tf.mul(tf.mul(x, scaleOf()), gain),
+    );
+    return [y, pullback];
   };
 
 /** {@link rmsNorm} of the centred row, plus a bias. */
@@ -72,16 +78,23 @@ export const layerNorm =
   };
 
 /** `gate · σ(gate) · value`, where `x` is `[gate, value]` side by side. */
-export const swiGlu: Layer = (x, trace) => {
-  const halves = tf.split(x, 2, 1).map((half) => trace.save(half));
-  const [gate, value] = halves as [tf.Tensor, tf.Tensor];
-  const pullback: Pullback = (dy) => {
-    const sigmoid = tf.sigmoid(gate);
-    const silu = tf.mul(gate, sigmoid);
-    const slope = tf.add(sigmoid, tf.mul(silu, tf.sub(1, sigmoid)));
-    return tf.concat([tf.mul(tf.mul(dy, value), slope), tf.mul(dy, silu)], 1);
-  };
-  return [tf.mul(tf.mul(gate, tf.sigmoid(gate)), value), pullback];
+export const swiGlu: Layer = (input, trace) => {
+  const x = trace.save(input);
+  const halves = (): [gate: tf.Tensor, value: tf.Tensor] =>
+    tf.split(x, 2, 1) as [tf.Tensor, tf.Tensor];
+  const pullback: Pullback = (dy) =>
+    tunedOr('swiGluGradient', { x, dy }, {}, () => {
+      const [gate, value] = halves();
+      const sigmoid = tf.sigmoid(gate);
+      const silu = tf.mul(gate, sigmoid);
+      const slope = tf.add(sigmoid, tf.mul(silu, tf.sub(1, sigmoid)));
+      return tf.concat([tf.mul(tf.mul(dy, value), slope), tf.mul(dy, silu)], 1);
+    });
+  const y = tunedOr('swiGlu', { x }, {}, () => {
+    const [gate, value] = halves();
+    return tf.mul(tf.mul(gate, tf.sigmoid(gate)), value);
+  });
+  return [y, pullback];
 };
 
 const geluLinear = 2 * Math.sqrt(2 / Math.PI);

@@ -66,10 +66,8 @@ export class Regrouping {
   }
 }
 
-/** The packed tokens of a pass, and what attention needs to find their places in the tree. */
+/** What portable attention needs to find the places of a pass's packed tokens in the tree. */
 export type Packing = {
-  readonly tokens: readonly number[];
-  readonly positions: readonly number[];
   /** The tiers that have new tokens. Each `mask` is added to its scores, `[queries, keys]`. */
   readonly active: readonly { readonly tier: number; readonly mask: tf.Tensor }[];
   /**
@@ -88,12 +86,27 @@ const hidden = -1e30;
 const newWidth = (tier: Tier): number => largest(tier.map(({ tokens }) => tokens.length));
 const keyWidth = (tier: Tier): number => largest(tier.map(({ cached }) => cached)) + newWidth(tier);
 
+/** The row of `above` from which a row of `tier` descends. */
+export const parentIn = (above: Tier, tier: Tier, row: number): number =>
+  Math.floor((row * above.length) / tier.length);
+
 /** The lengths of the ancestors of a row of `tier`. */
 const lengthsAbove = (above: readonly Tier[], tier: Tier, row: number): number[] =>
   above.map((parents) => {
-    const { cached, tokens } = at(parents, Math.floor((row * parents.length) / tier.length));
+    const { cached, tokens } = at(parents, parentIn(parents, tier, row));
     return cached + tokens.length;
   });
+
+/** The new tokens of `tiers`, tier by tier and row by row, and their positions in their sequences. */
+export function packTokens(tiers: readonly Tier[]): Record<'tokens' | 'positions', number[]> {
+  const positions = tiers.flatMap((tier, depth) =>
+    tier.flatMap(({ cached, tokens }, row) => {
+      const first = sum(lengthsAbove(tiers.slice(0, depth), tier, row)) + cached;
+      return tokens.map((_, offset) => first + offset);
+    }),
+  );
+  return { tokens: tiers.flat().flatMap(({ tokens }) => tokens), positions };
+}
 
 function causalMask(above: readonly Tier[], tier: Tier, queriesPerToken: number): tf.Tensor {
   const widths = [...above, tier].map(keyWidth);
@@ -113,25 +126,18 @@ function causalMask(above: readonly Tier[], tier: Tier, queriesPerToken: number)
   return tf.tensor(mask, [tier.length * queriesPerRow, keys]);
 }
 
-/** Lays out the new tokens of `tiers`, tier by tier and row by row. `owner` gets the tensors. */
+/** Lays out the new tokens of `tiers` in padded grids. `owner` gets the tensors. */
 export function pack(architecture: Architecture, tiers: readonly Tier[], owner: Trace): Packing {
   const { heads, keyHeads, headWidth } = architecture;
   const [queriesPerKey, allHeads] = [heads / keyHeads, heads + 2 * keyHeads];
-  const [tokens, positions]: [number[], number[]] = [[], []];
+  let count = 0;
   const [inputs, outputs]: [Grid[], Grid[]] = [[], []];
   const active: { tier: number; mask: tf.Tensor }[] = [];
 
   tiers.forEach((tier, depth) => {
     const [above, width] = [tiers.slice(0, depth), newWidth(tier)];
     if (width === 0) return;
-    const starts = tier.map((row, index) => {
-      const [start, first] = [tokens.length, sum(lengthsAbove(above, tier, index)) + row.cached];
-      row.tokens.forEach((token, offset) => {
-        tokens.push(token);
-        positions.push(first + offset);
-      });
-      return start;
-    });
+    const starts = tier.map(({ tokens }) => (count += tokens.length) - tokens.length);
 
     /** From a table with `stride` heads per token, `each` heads per key head, from head `first` on. */
     const grid = (stride: number, first: number, each: number): Grid => {
@@ -157,10 +163,8 @@ export function pack(architecture: Architecture, tiers: readonly Tier[], owner: 
   });
 
   return {
-    tokens,
-    positions,
     active,
-    inputs: new Regrouping(inputs, [tokens.length, allHeads, headWidth], owner),
-    outputs: new Regrouping(outputs, [tokens.length, heads, headWidth], owner),
+    inputs: new Regrouping(inputs, [count, allHeads, headWidth], owner),
+    outputs: new Regrouping(outputs, [count, heads, headWidth], owner),
   };
 }

@@ -1,7 +1,8 @@
 /** Rotary position embeddings (Su et al., arXiv:2104.09864), pairing a head's two halves. */
+import { hasKernel, runKernel, sizeOf } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 
-import { at, range } from '../lists.js';
+import { range } from '../lists.js';
 import { rowIndices, takeRows } from '../tensors.js';
 import type { Architecture, Rope } from './architecture.js';
 import type { Layer, Trace } from './layer.js';
@@ -18,42 +19,67 @@ function frequencies({ theta, stretch }: Rope, headWidth: number): number[] {
   });
 }
 
+/** Turns the heads of a matrix with one row per position, forwards (1) or back (−1). */
+type Turn = (x: tf.Tensor, direction: 1 | -1) => tf.Tensor;
+
+/** The cosines and the sines of each position's angles, `[positions, headWidth / 2]`. */
+type Waves = readonly [cos: tf.Tensor, sin: tf.Tensor];
+
+function wavesAt(positions: readonly number[], speeds: readonly number[]): Waves {
+  const table = (wave: (angle: number) => number): tf.Tensor => {
+    const values = new Float32Array(positions.length * speeds.length);
+    const known = new Map<number, number[]>();
+    positions.forEach((position, row) => {
+      const line =
+        known.get(position) ?? speeds.map((speed) => wave(Math.fround(position * speed)));
+      known.set(position, line);
+      values.set(line, row * speeds.length);
+    });
+    return tf.tensor(values, [positions.length, speeds.length]);
+  };
+  return [table(Math.cos), table(Math.sin)];
+}
+
+/** The portable `rotate`. */
+function portableTurn(
+  { heads, keyHeads, headWidth }: Architecture,
+  waves: Waves,
+  owner: Trace,
+): Turn {
+  const [half, allHeads, tokens] = [headWidth / 2, heads + 2 * keyHeads, sizeOf(waves[0], 0)];
+  // Values turn by an angle of 0, which spares splitting them off. Tables as large as the input
+  // spare broadcasting, and all blocks share them.
+  const widened = (first: tf.Tensor, second: tf.Tensor, atZero: number): tf.Tensor => {
+    const turning = tf.tile(tf.concat([first, second], 1), [1, heads + keyHeads]);
+    return owner.own(tf.concat([turning, tf.fill([tokens, keyHeads * headWidth], atZero)], 1));
+  };
+  const [cos, sin] = [widened(waves[0], waves[0], 1), widened(tf.neg(waves[1]), waves[1], 0)];
+  const halves = new Int32Array(2 * tokens * allHeads);
+  const otherHalf = owner.own(rowIndices(halves.map((_, index) => index ^ 1)));
+  return (x, direction) => {
+    const across = tf.mul(
+      tf.reshape(takeRows(tf.reshape(x, [-1, half]), otherHalf), sin.shape),
+      sin,
+    );
+    return direction > 0 ? tf.add(tf.mul(x, cos), across) : tf.sub(tf.mul(x, cos), across);
+  };
+}
+
+function tunedTurn({ heads, keyHeads }: Architecture, waves: Waves, owner: Trace): Turn {
+  const [cos, sin] = [owner.own(waves[0]), owner.own(waves[1])];
+  return (x, direction) =>
+    runKernel('rotate', { x, cos, sin }, { heads: heads + keyHeads, direction });
+}
+
 /** Rotates the queries and keys of a fused projection, one row per position. `owner` gets its tables. */
 export function rotary(
-  { heads, keyHeads, headWidth }: Architecture,
+  architecture: Architecture,
   rope: Rope,
   positions: readonly number[],
   owner: Trace,
 ): Layer {
-  const [half, allHeads] = [headWidth / 2, heads + 2 * keyHeads];
-  const shape = [positions.length, allHeads * headWidth];
-  const speeds = frequencies(rope, headWidth);
-  const distinct = new Map([...new Set(positions)].map((position, i) => [position, i]));
-
-  // Values turn by an angle of 0, which spares splitting them off. Tables as large as the input
-  // spare broadcasting, and all blocks share them.
-  const table = (wave: (angle: number) => number, firstHalfSign: number): tf.Tensor => {
-    const values = new Float32Array(distinct.size * allHeads * headWidth).fill(wave(0));
-    for (const [position, row] of distinct) {
-      const start = row * allHeads * headWidth;
-      for (let pair = 0; pair < half; pair++) {
-        const value = wave(Math.fround(position * at(speeds, pair)));
-        values[start + pair] = firstHalfSign * value;
-        values[start + half + pair] = value;
-      }
-      for (let head = 1; head < heads + keyHeads; head++) {
-        values.copyWithin(start + head * headWidth, start, start + headWidth);
-      }
-    }
-    const rows = rowIndices(positions.map((position) => distinct.get(position) ?? 0));
-    return owner.own(takeRows(tf.tensor(values, [distinct.size, at(shape, 1)]), rows));
-  };
-  const [cos, sin] = [table(Math.cos, 1), table(Math.sin, -1)];
-  const halves = new Int32Array(2 * positions.length * allHeads);
-  const otherHalf = owner.own(rowIndices(halves.map((_, index) => index ^ 1)));
-  const across = (x: tf.Tensor): tf.Tensor =>
-    tf.mul(tf.reshape(takeRows(tf.reshape(x, [-1, half]), otherHalf), shape), sin);
-
+  const waves = wavesAt(positions, frequencies(rope, architecture.headWidth));
+  const turn = (hasKernel('rotate') ? tunedTurn : portableTurn)(architecture, waves, owner);
   // A rotation's gradient is the opposite rotation.
-  return (x) => [tf.add(tf.mul(x, cos), across(x)), (dy) => tf.sub(tf.mul(dy, cos), across(dy))];
+  return (x) => [turn(x, 1), (dy) => turn(dy, -1)];
 }

@@ -1,14 +1,13 @@
 import { sizeOf } from '@polopt/core/internal';
 import type * as tf from '@tensorflow/tfjs';
-import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 
-const lanes = 64;
+import { lanes, runShader } from './program.js';
 
 /**
  * `reverseScan` with a workgroup per row. Each thread sums its own stretch of the row, learns from
  * the later stretches what flows into it, and then writes its results.
  */
-const shader = `
+const code = `
   var<workgroup> stretches : array<vec2<f32>, ${lanes}>;
 
   fn main(index : i32) {
@@ -36,21 +35,12 @@ const shader = `
     }
   }`;
 
-export const reverseScanOnWebGpu: tf.KernelFunc = ({ inputs, backend }) => {
+export const reverseScan: tf.KernelFunc = ({ inputs, backend }) => {
   const { values, decays } = inputs as { values: tf.Tensor; decays: tf.Tensor };
-  const program: Parameters<WebGPUBackend['runWebGPUProgram']>[0] = {
-    shaderKey: 'poloptReverseScan',
-    variableNames: ['values', 'decays'],
-    outputShape: values.shape,
-    size: true,
-    workgroupSize: [lanes, 1, 1],
-    dispatchLayout: { x: [0, 1] },
-    dispatch: [sizeOf(values, 0), 1, 1],
-    getUserCode: () => shader,
-  };
-  return (backend as Pick<WebGPUBackend, 'runWebGPUProgram'>).runWebGPUProgram(
-    program,
-    [values, decays],
-    'float32',
+  const threads = sizeOf(values, 0) * lanes;
+  return runShader(
+    backend,
+    { values, decays },
+    { key: 'reverseScan', code, outputShape: values.shape, threads },
   );
 };

@@ -1,0 +1,19 @@
+/**
+ * polopt's WebGPU kernels, for a browser. In Node, `useBackend` registers them.
+ *
+ * @module polopt/webgpu
+ */
+import { registerKernels } from './kernels/register.js';
+import { webGpuKernels } from './kernels/webgpu/index.js';
+
+/**
+ * Registers the tuned kernels of the `webgpu` backend. Without them, portable versions run.
+ *
+ * @example
+ * ```ts
+ * import '@tensorflow/tfjs-backend-webgpu';
+ * await tf.setBackend('webgpu');
+ * registerWebGpuKernels();
+ * ```
+ */
+export const registerWebGpuKernels = (): void => registerKernels('webgpu', webGpuKernels);

@@ -1,0 +1,110 @@
+// The output layer and its log-probs in one pass over the weights, with no logits in memory.
+//
+// The gradient of a log-prob by its hidden state is the token's weights less their mean under the
+// softmax. That mean is attention with the weights as keys and values, so it can be summed a block
+// of the vocabulary at a time, rescaled whenever a larger logit turns up.
+#pragma once
+
+#include "multiply.h"
+#include "scores.h"
+
+namespace polopt {
+
+// Scores up to kRows rows, which lie in the lanes of its vectors.
+class HeadScorer {
+ public:
+  static constexpr Index kRows = kWidestTile * kLanes, kWords = 96;
+
+  HeadScorer(const float* hidden, const int32_t* tokens, Index count, const Tensor& weights)
+      : tokens(tokens), weights(weights), count(count), lanes(roundUp(count, kLanes)) {
+    copyPadded({hidden, 1, width}, width, count, 1, states, lanes);
+    std::fill_n(largest, kRows, -INFINITY);
+  }
+
+  void run(bool withSlopes) {
+    for (Index word = 0; word < weights.rows; word += kWords) {
+      const Index words = std::min(kWords, weights.rows - word);
+      const Strided block{weights.row(word), width, 1};
+      multiply({block, states, lanes, logits, lanes, words, lanes, width, false});
+      for (Index row = 0; row < count; row++) {
+        const Index place = tokens[row] - word;
+        if (place >= 0 && place < words) chosen[row] = logits[place * lanes + row];
+      }
+      for (Index lane = 0; lane < lanes; lane += kLanes)
+        exponentiate(lane, words, withSlopes && word > 0);
+      if (!withSlopes) continue;
+      multiply({block.transposed(), logits, lanes, means, lanes, width, lanes, words, word > 0,
+                block.from(kWords, 0), width});
+    }
+  }
+
+  float logProb(Index row) const {
+    return double(chosen[row]) - largest[row] - std::log(sums[row]);
+  }
+  float entropy(Index row) const { return std::log(sums[row]) - weighted[row] / sums[row]; }
+  float slope(Index row, Index at) const {
+    return weights.row(tokens[row])[at] - means[at * lanes + row] / float(sums[row]);
+  }
+
+ private:
+  // Turns one vector of each of the block's logits into e^(logit - largest), and adds them up.
+  void exponentiate(Index lane, Index words, bool hasMeans) {
+    const Vec before = load(largest + lane);
+    Vec most = before, sum{}, product{};
+    for (Index i = 0; i < words; i++) most = larger(most, load(logits + i * lanes + lane));
+    for (Index i = 0; i < words; i++) {
+      const Vec shifted = floored(load(logits + i * lanes + lane) - most),
+                share = exponential(shifted);
+      store(logits + i * lanes + lane, share);
+      sum += share;
+      product += share * shifted;
+    }
+    store(largest + lane, most);
+
+    const Vec drop = floored(before - most), factor = exponential(drop);
+    for (Index i = 0; i < kLanes; i++) {
+      weighted[lane + i] = factor[i] * (weighted[lane + i] + drop[i] * sums[lane + i]) + product[i];
+      sums[lane + i] = factor[i] * sums[lane + i] + sum[i];
+    }
+    if (!hasMeans || maxOf(-drop) == 0) return;
+    for (Index at = lane; at < width * lanes; at += lanes)
+      store(means + at, load(means + at) * factor);
+  }
+
+  const int32_t* const tokens;
+  const Tensor& weights;
+  const Index count, lanes, width = weights.columns;
+  float* const states = scratch<0>(width * lanes);
+  float* const logits = scratch<1>(kWords * lanes);
+  // Not yet divided by `sums`.
+  float* const means = scratch<2>(width * lanes);
+  float largest[kRows], chosen[kRows];
+  // Of e^(logit - largest), and of that times (logit - largest).
+  double sums[kRows] = {}, weighted[kRows] = {};
+};
+
+// (hidden, weights, tokens) with the setting withSlopes -> (logProbs, entropies, slopes).
+inline void scoreHead(Call& call) {
+  const Tensor hidden = call.input(0), weights = call.input(1), tokens = call.input(2);
+  require(hidden.columns == weights.columns && hidden.columns > 0, "Widths differ.");
+  checkTokens(tokens, hidden.rows, weights.rows);
+  const bool withSlopes = call.settings.at(0) != 0;
+  const Index rows = hidden.rows;
+  const Tensor logProbs = call.output({rows}), entropies = call.output({rows});
+  const Tensor slopes = call.output({withSlopes ? rows : 0, hidden.columns});
+  const Index perTask =
+      std::clamp(roundUp(ceilDiv(rows, pool->size), kLanes), Index{kLanes}, HeadScorer::kRows);
+  pool->run(ceilDiv(rows, perTask), [&](Index task) {
+    const Index first = task * perTask, count = std::min(perTask, rows - first);
+    HeadScorer scorer(hidden.row(first), tokens.integers() + first, count, weights);
+    scorer.run(withSlopes);
+    for (Index row = 0; row < count; row++) {
+      logProbs.data[first + row] = scorer.logProb(row);
+      entropies.data[first + row] = scorer.entropy(row);
+      for (Index at = 0; withSlopes && at < hidden.columns; at++)
+        slopes.row(first + row)[at] = scorer.slope(row, at);
+    }
+  });
+}
+
+}  // namespace polopt

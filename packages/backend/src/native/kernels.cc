@@ -1,0 +1,69 @@
+// polopt's CPU kernels, as TensorFlow ops. `polopt setup` compiles this file for the processor at
+// hand, and `../kernels/compiled.ts` calls the ops. Each has a portable version as its test oracle.
+#include <sched.h>
+
+#include <cstdlib>
+
+#include "attention.h"
+#include "groups.h"
+#include "head.h"
+#include "layers.h"
+#include "product.h"
+#include "scores.h"
+#include "tokens.h"
+
+namespace polopt {
+
+// As many as TensorFlow's own ops use.
+static int threadCount() {
+  const char* setting = std::getenv("TF_NUM_INTRAOP_THREADS");
+  if (setting && std::atoi(setting) > 0) return std::atoi(setting);
+#if defined(__linux__)
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1u, std::thread::hardware_concurrency());
+}
+
+static void start() {
+  for (const char* name : {"libtensorflow.so.2", "@rpath/libtensorflow.2.dylib"}) {
+    if (!library) library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+  }
+  require(library, "libtensorflow is not loaded");
+  pool = new Pool(threadCount());
+
+  defineOp<product>("PoloptProduct", "ff", 1);
+  defineOp<product>("PoloptProductAdded", "fff", 1);
+  defineOp<scoreTokens>("PoloptScoreTokens", "fi", 3);
+  defineOp<logProbGradient>("PoloptLogProbGradient", "fiff", 1);
+  defineOp<scoreHead>("PoloptScoreHead", "ffi", 3);
+  defineOp<drawTokens>("PoloptDrawTokens", "fff", 1);
+  defineOp<standardizeGroups>("PoloptStandardizeGroups", "f*", 1);
+  defineOp<reverseScan>("PoloptReverseScan", "ff", 1);
+  defineOp<keepLive>("PoloptKeepLive", "fm", 1);
+  defineOp<sumRows>("PoloptSumRows", "mm", 2);
+  defineOp<rmsNorm>("PoloptRmsNorm", "ff", 1);
+  defineOp<rmsNormGradient>("PoloptRmsNormGradient", "fff", 1);
+  defineOp<swiGlu>("PoloptSwiGlu", "f", 1);
+  defineOp<swiGluGradient>("PoloptSwiGluGradient", "ff", 1);
+  defineOp<rotate>("PoloptRotate", "fff", 1);
+  defineOp<attend>("PoloptAttend", "fi", 1);
+  defineOp<attend>("PoloptAttendCached", "fif", 1);
+  defineOp<attendGradient>("PoloptAttendGradient", "fif", 1);
+  defineOp<reserve>("PoloptReserve", "", 1);
+}
+
+}  // namespace polopt
+
+// Node calls this on loading the file. The ops are its only effect.
+extern "C" __attribute__((visibility("default"))) void* napi_register_module_v1(void* env,
+                                                                                void* exports) {
+  static std::once_flag once;
+  try {
+    std::call_once(once, polopt::start);
+  } catch (const std::exception& error) {
+    using Throw = int (*)(void*, const char*, const char*);
+    reinterpret_cast<Throw>(dlsym(RTLD_DEFAULT, "napi_throw_error"))(env, nullptr, error.what());
+  }
+  return exports;
+}

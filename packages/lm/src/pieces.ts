@@ -1,0 +1,34 @@
+import { type Batch, miniBatches, type Sequences } from '@polopt/core';
+import * as tf from '@tensorflow/tfjs';
+
+import { readSequences, type SequenceBatch } from './inputs.js';
+import type { Architecture } from './model/architecture.js';
+import { savesAll } from './scoring.js';
+
+type Micro = Batch<Sequences>;
+
+/**
+ * The micro-batches with their sequences. One whose activations would have to be recomputed is halved
+ * between groups instead, which gives the same gradient. The caller owns such halves.
+ */
+export async function inSavablePieces(
+  architecture: Architecture,
+  microBatches: readonly Micro[],
+  fits = savesAll,
+): Promise<Map<Micro, SequenceBatch>> {
+  const read = (micro: Micro): Promise<SequenceBatch> =>
+    readSequences('accumulate', architecture, micro);
+  const pieces = new Map<Micro, SequenceBatch>();
+  const add = async (micro: Micro, batch: SequenceBatch): Promise<void> => {
+    const groups = new Set((micro as Partial<Micro>).layout?.groupIds).size;
+    if (groups <= 1 || fits(architecture, batch)) return void pieces.set(micro, batch);
+    for (const half of miniBatches(micro, { size: Math.ceil(batch.sequences.length / 2) })) {
+      await add(half, await read(half));
+      if (!pieces.has(half)) tf.dispose(half);
+    }
+  };
+  // All are read first, so that a refusal leaves no halves behind.
+  const batches = await Promise.all(microBatches.map(read));
+  for (const [i, micro] of microBatches.entries()) await add(micro, batches[i] as SequenceBatch);
+  return pieces;
+}
