@@ -1,0 +1,108 @@
+/** polopt's side of each job on tensors. */
+import * as tf from '@tensorflow/tfjs';
+import {
+  chunkedTokenLogProbs,
+  dapo,
+  fipo,
+  gae,
+  groupAdvantages,
+  lossAndGradient,
+  pipe,
+  readMetrics,
+  tokenLogProbs,
+  whiten,
+  type Algorithm,
+  type Metrics,
+} from '@polopt/algorithms';
+import { product, withTape } from '@polopt/core/internal';
+
+/** A job that is ready. `check` gives the numbers that must agree with the peer's. */
+export type Job = { run: () => Promise<unknown>; check: () => Promise<ArrayLike<number>[]> };
+
+type Inputs = Record<
+  | 'logits'
+  | 'tokens'
+  | 'hidden'
+  | 'outputWeights'
+  | 'rewards'
+  | 'values'
+  | 'mask'
+  | 'groupIds'
+  | 'logProbs'
+  | 'oldLogProbs'
+  | 'advantages'
+  | 'a'
+  | 'b',
+  tf.Tensor
+>;
+type Result = { tensors: tf.Tensor[]; metrics?: Metrics; scale?: tf.Tensor };
+
+/** Scores, and the gradient of the log-probs' sum by `input`. */
+const withSlopes = (
+  input: tf.Tensor,
+  score: () => Record<'logProbs' | 'entropies', tf.Tensor>,
+): Record<'logProbs' | 'entropies' | 'slopes', tf.Tensor> =>
+  withTape((backward) => {
+    const scores = score();
+    return { ...scores, slopes: backward(tf.sum(scores.logProbs), [input])[0] as tf.Tensor };
+  });
+
+const logprobs = (x: Inputs): Result => ({
+  tensors: Object.values(withSlopes(x.logits, () => tokenLogProbs(x))),
+});
+
+const lossOf =
+  (algorithm: Algorithm<'advantages'>) =>
+  (x: Inputs): Result => {
+    const { value, gradients, metrics, terms } = lossAndGradient(algorithm, x, x);
+    return { tensors: [value, gradients.logProbs], metrics, scale: terms.policy?.count };
+  };
+
+const jobs: Record<string, (x: Inputs) => Result> = {
+  matrix: ({ a, b }) => ({ tensors: [product(a, b)] }),
+  memory: ({ values }) => ({ tensors: [tf.max(values, 1)] }),
+  logprobs,
+  'logprobs-large': (x) => {
+    for (let chunk = 1; chunk < 16; chunk++) tf.dispose(logprobs(x));
+    return logprobs(x);
+  },
+  head: (x) => {
+    const { logProbs, slopes } = withSlopes(x.hidden, () => chunkedTokenLogProbs(x));
+    return { tensors: [logProbs, slopes] };
+  },
+  gae: (x) => {
+    const { advantages, returns } = gae(x);
+    return { tensors: [whiten({ values: advantages, mask: x.mask }), returns] };
+  },
+  'group-advantages': (x) => ({ tensors: [groupAdvantages(x)] }),
+  'dapo-loss': lossOf(dapo()),
+  'fipo-loss': lossOf(pipe(dapo(), fipo())),
+};
+
+/** Waits until a GPU has finished what it was given. */
+const finished = async (): Promise<void> => {
+  await (
+    tf.backend() as { queue?: { onSubmittedWorkDone(): Promise<void> } }
+  ).queue?.onSubmittedWorkDone();
+};
+
+export function tensorJob(row: string, inputs: Record<string, tf.Tensor>): Job {
+  const compute = (): Result =>
+    tf.tidy(() => (jobs[row] as (x: Inputs) => Result)(inputs as Inputs));
+  return {
+    async run() {
+      const result = compute();
+      if (result.metrics) await readMetrics(result.metrics);
+      await finished();
+      tf.dispose(result);
+    },
+    async check() {
+      const { tensors, scale } = compute();
+      // A mean over a million tokens has gradients so small that any would pass.
+      const scaled = tensors.map((each) => (scale && each.rank > 0 ? tf.mul(each, scale) : each));
+      const values = await Promise.all(scaled.map((each) => each.data()));
+      tf.dispose([tensors, scaled]);
+      return values;
+    },
+  };
+}

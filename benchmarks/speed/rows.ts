@@ -1,0 +1,204 @@
+/** The jobs of the speed benchmark: their inputs, their targets, and the least work that they need. */
+import { uniformStream } from '@polopt/core/internal';
+
+/** Float32 values and their shape. Token and group ids travel as floats too. */
+export type Input = { readonly shape: number[]; readonly values: Float32Array };
+
+/** One job. */
+export type Row = {
+  readonly id: string;
+  /** The ratio that we aim for. */
+  readonly reach: number;
+  /** The peers' ways to do it. `ours.ts` and the `peer_*.py` files have the code. */
+  readonly variants: readonly string[];
+  /** The variants on a GPU machine, which has PyTorch alone. Without any, the job is not run there. */
+  readonly gpuVariants?: readonly string[];
+  /** With `scale` times as many rows. Jobs on a model have none. */
+  readonly inputs?: (scale: number) => Record<string, Input>;
+  /** Floating-point operations in matrix products, and bytes that must be read or written. */
+  readonly floor: { readonly flops?: number; readonly bytes?: number };
+  /** Both sides' results must agree within this times 1 + |value|. */
+  readonly tolerance: number;
+};
+
+const next = uniformStream(1);
+
+/** The pattern repeats after a prime number of values, so that no two rows are alike. */
+function filled(shape: number[], value: () => number): Input {
+  const values = new Float32Array(shape.reduce((a, b) => a * b));
+  const pattern = values.subarray(0, 1_000_003).map(value);
+  for (let at = 0; at < values.length; at += pattern.length)
+    values.set(pattern.subarray(0, values.length - at), at);
+  return { shape, values };
+}
+
+const within = (shape: number[], low: number, high: number): Input =>
+  filled(shape, () => low + (high - low) * next());
+const ids = (rows: number, count: number): Input =>
+  filled([rows], () => Math.floor(next() * count));
+const byPlace = (shape: number[], value: (index: number) => number): Input => ({
+  shape,
+  values: new Float32Array(shape.reduce((a, b) => a * b)).map((_, index) => value(index)),
+});
+
+/** Responses of half the width or more, each with a stretch of tool output in every 256 tokens. */
+function maskWithHoles(rows: number, width: number): Input {
+  const lengths = within([rows], width / 2, width).values;
+  return byPlace([rows, width], (index) => {
+    const [row, t] = [Math.floor(index / width), index % width];
+    return Number(t < (lengths[row] ?? 0) && (t + 7 * row) % 256 >= 24);
+  });
+}
+
+function lossInputs(rows: number, width: number, drift: number): Record<string, Input> {
+  const [oldLogProbs, perRow] = [within([rows, width], -3, -0.5), within([rows], -2, 2).values];
+  // On a grid, so that no ratio lies within rounding of a clip and the two sides' gradients agree.
+  const moved = (index: number): number =>
+    (oldLogProbs.values[index] ?? 0) + (drift * Math.round(20 * next() - 10)) / 10;
+  return {
+    mask: maskWithHoles(rows, width),
+    oldLogProbs,
+    logProbs: byPlace([rows, width], moved),
+    advantages: byPlace([rows, width], (index) => perRow[Math.floor(index / width)] ?? 0),
+  };
+}
+
+const logits = (rows: number, vocabulary: number): Record<string, Input> => ({
+  logits: within([rows, vocabulary], -8, 8),
+  tokens: ids(rows, vocabulary),
+});
+
+/** What both sides do on the real model. */
+export const modelJob = {
+  model: 'HuggingFaceTB/SmolLM2-135M-Instruct',
+  groupSize: 8,
+  newTokens: 64,
+  /** Each is about 64 tokens with the chat template. */
+  prompts: [
+    'A baker makes twelve trays of rolls each morning and sells all but seven rolls by noon. Explain how she could work out the number sold.',
+    'Write the opening of a short story about a lighthouse keeper who finds an unsigned letter on the stairs after a night of heavy storms and fog.',
+    'Compare travelling by train with travelling by bicycle for a family of four that wants to cross a small, hilly country in one summer week.',
+    'Describe, for a curious child of nine, why the moon seems to change its shape from night to night, and why it sometimes shows by day.',
+  ],
+};
+
+/** SmolLM2-135M's weights in its blocks and in its output layer. */
+const [inBlocks, inHead] = [106_168_320, 28_311_552];
+const [promptTokens, newTokens] = [4 * 64, 32 * 64];
+const passFlops = 2 * (inBlocks * (promptTokens + newTokens) + inHead * newTokens);
+
+const onGpu = ['torch', 'torch compiled'];
+
+export const rows: readonly Row[] = [
+  {
+    id: 'logprobs',
+    reach: 2,
+    variants: ['trl', 'trl compiled', 'verl', 'verl compiled'],
+    gpuVariants: onGpu,
+    inputs: (scale) => logits(512 * scale, 50_257),
+    floor: { bytes: 3 * 4 * 512 * 50_257 },
+    tolerance: 1e-4,
+  },
+  // Sixteen chunks of the same logits, since all of them would pass a WebGPU buffer's limit.
+  {
+    id: 'logprobs-large',
+    reach: 1,
+    variants: [],
+    gpuVariants: onGpu,
+    inputs: () => logits(512, 151_936),
+    floor: { bytes: 3 * 4 * 8192 * 151_936 },
+    tolerance: 1e-4,
+  },
+  {
+    id: 'head',
+    reach: 2,
+    variants: ['torch', 'torch compiled'],
+    gpuVariants: onGpu,
+    inputs: (scale) => ({
+      hidden: within([4096 * scale, 576], -2, 2),
+      outputWeights: within([49_152, 576], -0.2, 0.2),
+      tokens: ids(4096 * scale, 49_152),
+    }),
+    floor: { flops: 2 * 2 * 4096 * 576 * 49_152 },
+    tolerance: 1e-4,
+  },
+  {
+    // Compiling would unroll verl's loop over 4,096 positions.
+    id: 'gae',
+    reach: 5,
+    variants: ['verl'],
+    inputs: (scale) => ({
+      rewards: within([256 * scale, 4096], -0.1, 0.1),
+      values: within([256 * scale, 4096], 0, 1),
+      mask: maskWithHoles(256 * scale, 4096),
+    }),
+    floor: { bytes: 5 * 4 * 256 * 4096 },
+    tolerance: 1e-4,
+  },
+  {
+    id: 'group-advantages',
+    reach: 2,
+    variants: ['verl', 'verl compiled'],
+    inputs: (scale) => ({
+      rewards: within([8192 * scale], 0, 1),
+      groupIds: byPlace([8192 * scale], (row) => Math.floor(row / 16)),
+    }),
+    floor: { bytes: 3 * 4 * 8192 },
+    tolerance: 1e-5,
+  },
+  {
+    id: 'dapo-loss',
+    reach: 1.5,
+    variants: ['verl', 'verl compiled'],
+    gpuVariants: onGpu,
+    inputs: (scale) => lossInputs(256 * scale, 4096, 0.4),
+    floor: { bytes: 5 * 4 * 256 * 4096 },
+    tolerance: 1e-5,
+  },
+  {
+    id: 'fipo-loss',
+    reach: 5,
+    variants: onGpu,
+    gpuVariants: onGpu,
+    inputs: (scale) => lossInputs(64 * scale, 8192, 0.05),
+    floor: { bytes: 5 * 4 * 64 * 8192 },
+    tolerance: 1e-4,
+  },
+  {
+    id: 'decode',
+    reach: 2,
+    variants: ['transformers', 'transformers compiled'],
+    floor: { flops: passFlops },
+    tolerance: 0,
+  },
+  // Sampling, the forward pass, and a backward pass that leaves out the frozen weights.
+  {
+    id: 'train-step',
+    reach: 2,
+    variants: ['trl', 'trl compiled'],
+    floor: { flops: 3 * passFlops },
+    tolerance: 1e-3,
+  },
+];
+
+/** Jobs that measure the machine. Their floors are what they do. */
+export const probes: readonly Row[] = [
+  {
+    id: 'matrix',
+    reach: 1,
+    variants: ['torch'],
+    gpuVariants: ['torch'],
+    inputs: () => ({ a: within([2304, 1536], -1, 1), b: within([1536, 1536], -0.1, 0.1) }),
+    floor: { flops: 2 * 2304 * 1536 * 1536 },
+    tolerance: 1e-4,
+  },
+  {
+    id: 'memory',
+    reach: 1,
+    variants: ['torch'],
+    gpuVariants: ['torch'],
+    inputs: () => ({ values: within([4096, 32_768], -1, 1) }),
+    floor: { bytes: 4 * 4096 * 32_768 },
+    tolerance: 0,
+  },
+];

@@ -1,0 +1,17 @@
+/** Builds the benchmark as the package is built, so that it times what users run. */
+import { defineConfig } from 'tsdown';
+
+export default defineConfig({
+  cwd: `${import.meta.dirname}/..`,
+  entry: ['benchmarks/speed/main.ts', 'benchmarks/speed/serve.ts'],
+  outDir: '.cache/bench',
+  copy: [
+    'packages/backend/src/native',
+    'benchmarks/speed/*.py',
+    'benchmarks/speed/requirements.txt',
+  ],
+  tsconfig: 'tsconfig.source.json',
+  fixedExtension: false,
+  dts: false,
+  logLevel: 'error',
+});
