@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { dirname, join } from 'node:path';
+import { z } from 'zod';
 
 import { checkOnWebGpu } from '../../packages/algorithms/testing/on-webgpu.js';
 import { measure, type Measured, type Sides, type Timing } from './measure.js';
@@ -23,7 +24,9 @@ const flags = new Command('bench')
   )
   .option('--eager', 'leave out torch.compile')
   .option('--alone', 'time polopt only')
-  .option('--turns <N>', 'timed turns of each side (default: 7, and 3 on the model)', Number)
+  .option('--turns <N>', 'timed turns of each side (default: 7, and 3 on the model)', (text) =>
+    z.coerce.number().int().positive().parse(text),
+  )
   .option('--out <FILE>', 'where to write the results (default: none, for only some rows or sides)')
   .parse()
   .opts<{
@@ -35,9 +38,6 @@ const flags = new Command('bench')
     turns?: number;
     out?: string;
   }>();
-
-const unknown = flags.rows?.find((id) => !rows.some((row) => row.id === id));
-if (unknown !== undefined) throw new Error(`There is no row "${unknown}". See --help.`);
 
 const here = (name: string): string => join(import.meta.dirname, name);
 const threads = String(availableParallelism());
@@ -55,12 +55,17 @@ const sidesWith = (turns: number): Sides => ({
     new Worker(python, [here('peer.py'), flags.gpu ? 'cuda' : 'cpu'], { OMP_NUM_THREADS: threads }),
 });
 const offered = (row: Row): readonly string[] => (flags.gpu ? row.gpuVariants : row.variants) ?? [];
+const unknown = flags.rows?.find(
+  (id) => !rows.some((row) => row.id === id && offered(row).length > 0),
+);
+if (unknown !== undefined)
+  throw new Error(`There is no row "${unknown}" ${flags.gpu ? 'with' : 'without'} --gpu.`);
 const variantsOf = (row: Row): string[] =>
   offered(row).filter((variant) => !flags.alone && !(flags.eager && variant.endsWith('compiled')));
 
 const figure = (value: number): number => Number(value.toPrecision(3));
 const line = ({ variant, ms, fastestMs, slowestMs, megabytes }: Timing): string =>
-  `  ${variant.padEnd(22)}${figure(ms)} ms (${figure(fastestMs)} to ${figure(slowestMs)}), ${Math.round(megabytes)} MB`;
+  `  ${variant.padEnd(22)}${figure(ms)} ms (${figure(fastestMs)} to ${figure(slowestMs)}), ${Math.round(megabytes)} MB${flags.gpu ? ' on the host' : ''}`;
 
 /** Billions of operations or bytes a second, on each side. */
 async function rateOf(
@@ -110,10 +115,16 @@ for (const row of rows.filter(
   const verdict =
     ratio === null
       ? ''
-      : `${ratio}×, which ${ratio >= row.reach ? 'meets' : 'MISSES'} ${row.reach}×; `;
+      : `${ratio}× ${best?.variant ?? ''} on ${best?.device ?? ''}, which ${ratio >= row.reach ? 'meets' : 'MISSES'} ${row.reach}×; `;
   console.log(
     `\n${row.id}: ${verdict}${figure(ours.ms / floorMs)} times the floor of ${figure(floorMs)} ms`,
   );
+  if (best && row.memoryShare && !flags.gpu) {
+    const share = figure(ours.megabytes / best.megabytes);
+    console.log(
+      `  memory: ${share} of the peer's, which ${share <= row.memoryShare ? 'meets' : 'MISSES'} ${row.memoryShare}`,
+    );
+  }
   for (const timing of [ours, ...peers]) console.log(line(timing));
   for (const [variant, error] of Object.entries(failed))
     console.log(`  ${variant} FAILED: ${error}`);
@@ -137,7 +148,7 @@ for (const row of rows.filter(
   });
 }
 
-const isWhole = !(flags.rows ?? flags.eager ?? flags.alone);
+const isWhole = !(flags.rows ?? flags.turns ?? flags.eager ?? flags.alone);
 const out =
   flags.out ??
   (flags.gpu ? 'speed-gpu.json' : isWhole ? 'benchmarks/results/speed.json' : undefined);

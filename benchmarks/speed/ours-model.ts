@@ -71,25 +71,29 @@ export async function trainingJob({ job, folder }: Load): Promise<Job> {
   return {
     run: async () =>
       ({ progress } = await learn(training, progress, await collect(training, progress))),
-    // The two samplers draw other tokens, so the check is of the gradient on given ones: each prompt
-    // answered by its own last tokens, with an advantage of ±1.
+    // The two samplers draw other tokens, so the check is on given ones: each prompt answered twice, by
+    // its last tokens and by its first, with advantages of 1 and −1.
     async check() {
-      const rows = problems.map(({ promptTokens }) => ({
-        promptTokens,
-        tokens: promptTokens.slice(-24),
-      }));
+      const rows = problems.flatMap(({ promptTokens }) =>
+        [promptTokens.slice(-24), promptTokens.slice(0, 24)].map((tokens) => ({
+          promptTokens,
+          tokens,
+        })),
+      );
       const columns = sequenceColumns(rows);
       const scores = await policy.score(columns, { temperature: 1 });
       const given = {
         ...columns,
         oldLogProbs: scores.logProbs,
-        rewards: tf.tensor([1, -1, 1, -1]),
-        groupIds: tf.zeros([4]),
+        rewards: tf.tensor(rows.map((_, row) => (-1) ** row)),
+        groupIds: tf.zeros([rows.length]),
       };
       const { batches } = await prepare(grpo({ beta: 0, scale: 'none' }), given);
       await policy.accumulate(algorithm, batches, { temperature: 1 });
+      const logProbs = await scores.logProbs.data();
       tf.dispose([given, scores, batches]);
-      return [[(await policy.step({ ...updateAt(1, settings), learningRate: 0 })).gradNorm]];
+      const { gradNorm } = await policy.step({ ...updateAt(1, settings), learningRate: 0 });
+      return [logProbs, [gradNorm]];
     },
   };
 }

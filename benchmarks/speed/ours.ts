@@ -49,6 +49,7 @@ const withSlopes = (
 
 const logprobs = (x: Inputs): Result => ({
   tensors: Object.values(withSlopes(x.logits, () => tokenLogProbs(x))),
+  scale: tf.scalar(x.logits.shape[1] ?? 1),
 });
 
 const lossOf =
@@ -97,11 +98,16 @@ export function tensorJob(row: string, inputs: Record<string, tf.Tensor>): Job {
       tf.dispose(result);
     },
     async check() {
-      const { tensors, scale } = compute();
-      // A mean over a million tokens has gradients so small that any would pass.
-      const scaled = tensors.map((each) => (scale && each.rank > 0 ? tf.mul(each, scale) : each));
-      const values = await Promise.all(scaled.map((each) => each.data()));
-      tf.dispose([tensors, scaled]);
+      const result = compute();
+      const { tensors, scale, metrics } = result;
+      // Gradients over a million tokens, or a whole vocabulary, are so small that any would pass.
+      const scaled = tensors.map((each) => (scale && each.rank === 2 ? tf.mul(each, scale) : each));
+      const values: ArrayLike<number>[] = await Promise.all(scaled.map((each) => each.data()));
+      if (metrics) {
+        const read = await readMetrics(metrics);
+        values.push(['region', 'dual'].map((clip) => read[`clip_ratio/${clip}_mean`] ?? NaN));
+      }
+      tf.dispose([result, scaled]);
       return values;
     },
   };

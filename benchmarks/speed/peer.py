@@ -14,6 +14,9 @@ from peer_tensors import Job, tensor_job
 
 COMPARED_VALUES = 100_000
 
+# As TensorFlow does. Denormals, as in FIPO's decay, would slow the peers unfairly.
+torch.set_flush_denormal(True)
+
 # With no card, the GPU bundle still runs, and the results name the device that was used.
 device = sys.argv[1] if torch.cuda.is_available() else "cpu"
 jobs: dict[str, Job] = {}
@@ -50,9 +53,9 @@ def timed(job: Job, at_least_ms: float) -> dict[str, Any]:
 
 
 def check(job: Job, path: str) -> dict[str, Any]:
-    flat = [each.detach().float().flatten() for each in job.check()]
+    flat = [torch.as_tensor(each).detach().float().flatten().cpu() for each in job.check()]
     thinned = [each[:: math.ceil(len(each) / COMPARED_VALUES)] for each in flat]
-    Path(path).write_bytes(torch.cat(thinned).cpu().numpy().tobytes())
+    Path(path).write_bytes(torch.cat(thinned).numpy().tobytes())
     return {}
 
 

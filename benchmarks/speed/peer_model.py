@@ -111,15 +111,25 @@ def training_job(command: dict[str, Any], compiled: bool) -> Job:
     )
 
     def check() -> list[Tensor]:
-        """The gradient's norm on given responses, as in ours-model.ts. Then training may start."""
-        inputs = encode(tokenizer, prompts)
-        responses = inputs["input_ids"][:, -24:]
+        """Log-probs and the gradient's norm, as in ours-model.ts. Then training may start."""
+        inputs = encode(tokenizer, [each for each in prompts for _ in range(2)])
+        rows = [
+            ids[mask == 1]
+            for ids, mask in zip(inputs["input_ids"], inputs["attention_mask"], strict=True)
+        ]
+        responses = torch.stack([ids[:24] if i % 2 else ids[-24:] for i, ids in enumerate(rows)])
+        with torch.no_grad():
+            logits = [
+                model(torch.cat(pair)[None]).logits[0, -25:-1]
+                for pair in zip(rows, responses, strict=True)
+            ]
+        log_probs = torch.stack(logits).log_softmax(-1).gather(2, responses[..., None])
         batch = {
             "prompt_ids": inputs["input_ids"],
             "prompt_mask": inputs["attention_mask"],
             "completion_ids": responses,
             "completion_mask": torch.ones_like(responses),
-            "advantages": torch.tensor([1.0, -1.0, 1.0, -1.0]),
+            "advantages": torch.tensor([1.0, -1.0] * len(prompts)),
             "num_items_in_batch": torch.tensor(responses.numel()),
         }
         trainer.model.eval()
@@ -127,6 +137,6 @@ def training_job(command: dict[str, Any], compiled: bool) -> Job:
         slopes = [each.grad.flatten() for each in model.parameters() if each.grad is not None]
         model.zero_grad()
         threading.Thread(target=turnstile.train, args=[trainer], daemon=True).start()
-        return [torch.cat(slopes).double().norm()]
+        return [log_probs, torch.cat(slopes).double().norm()]
 
     return Job(turnstile.step, check)

@@ -100,7 +100,8 @@ def verl_forward(row: str) -> Forward:
 
     def dapo(x: Inputs) -> list[Tensor]:
         loss = core_algos.compute_policy_loss_vanilla
-        return [loss(x.oldLogProbs, x.logProbs, x.advantages, x.mask, config=settings)[0]]
+        value, metrics = loss(x.oldLogProbs, x.logProbs, x.advantages, x.mask, config=settings)
+        return [value, metrics["actor/pg_clipfrac"], metrics["actor/pg_clipfrac_lower"]]
 
     return {"gae": gae, "group-advantages": groups, "dapo-loss": dapo}[row]
 
@@ -151,7 +152,9 @@ def tensor_job(command: dict[str, Any], device: str, compiled: bool) -> Job:
     def check() -> list[Tensor]:
         results = once()
         if row.endswith("loss"):
-            return [results[0], results[-1] * x.mask.sum()]
+            return [results[0], results[-1] * x.mask.sum(), *results[1:3]]
+        if row.startswith("logprobs"):
+            return [*results[:2], results[2] * x.logits.shape[1]]
         # verl leaves numbers at masked positions.
         return [each * x.mask for each in results] if row == "gae" else results
 

@@ -19,6 +19,8 @@ export type Row = {
   readonly floor: { readonly flops?: number; readonly bytes?: number };
   /** Both sides' results must agree within this times 1 + |value|. */
   readonly tolerance: number;
+  /** The most memory that we aim for, as a share of the fastest peer's. */
+  readonly memoryShare?: number;
 };
 
 const next = uniformStream(1);
@@ -53,8 +55,11 @@ function maskWithHoles(rows: number, width: number): Input {
 function lossInputs(rows: number, width: number, drift: number): Record<string, Input> {
   const [oldLogProbs, perRow] = [within([rows, width], -3, -0.5), within([rows], -2, 2).values];
   // On a grid, so that no ratio lies within rounding of a clip and the two sides' gradients agree.
+  // One token in each row runs away, for the dual clip to catch.
   const moved = (index: number): number =>
-    (oldLogProbs.values[index] ?? 0) + (drift * Math.round(20 * next() - 10)) / 10;
+    (index % width === 100 ? 3 : 0) +
+    (oldLogProbs.values[index] ?? 0) +
+    (drift * Math.round(20 * next() - 10)) / 10;
   return {
     mask: maskWithHoles(rows, width),
     oldLogProbs,
@@ -111,6 +116,7 @@ export const rows: readonly Row[] = [
   },
   {
     id: 'head',
+    memoryShare: 0.25,
     reach: 2,
     variants: ['torch', 'torch compiled'],
     gpuVariants: onGpu,
@@ -174,6 +180,7 @@ export const rows: readonly Row[] = [
   // Sampling, the forward pass, and a backward pass that leaves out the frozen weights.
   {
     id: 'train-step',
+    memoryShare: 1,
     reach: 2,
     variants: ['trl', 'trl compiled'],
     floor: { flops: 3 * passFlops },

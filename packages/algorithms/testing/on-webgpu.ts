@@ -8,7 +8,9 @@ import {
   lossAndGradient,
   prepare,
   type Rollouts,
+  sampleTokens,
   type State,
+  tokenLogProbs,
 } from '../src/index.js';
 import { choices, recipes } from './compositions.js';
 
@@ -43,25 +45,47 @@ async function numbersOf(algorithm: Algorithm<string, string>, seeds: number[]):
   return numbers;
 }
 
+/** Log-probs, entropies, their gradient and drawn tokens, on a wide vocabulary with some likely tokens. */
+async function scoresAndDraws() {
+  const result = tf.tidy(() => {
+    const values = Float32Array.from(
+      { length: 8 * 20_011 },
+      (_, i) => 12 * Math.sin(i) ** 2001 + Math.cos(7 * i),
+    );
+    const logits = tf.tensor(values, [8, 20_011]);
+    const tokens = sampleTokens({ logits }, { seed: 1 });
+    const score = (x: tf.Tensor) => tokenLogProbs({ logits: x, tokens });
+    const slopes = tf.grad((x) => score(x).logProbs)(logits, tf.fill([8], 100));
+    return [tokens, ...Object.values(score(logits)), slopes];
+  });
+  const numbers = await Promise.all(result.map(async (each) => [...(await each.data())]));
+  tf.dispose(result);
+  return numbers.flat();
+}
+
 /** Throws at the first that does not. The `webgpu` backend must be loaded. */
 export async function checkOnWebGpu(seeds: number[]) {
   const algorithms = [...recipes, ...choices.flat().map((plugin) => plugin(grpo()))];
+  const checks = [
+    ...algorithms.map((algorithm) => [algorithm.name, () => numbersOf(algorithm, seeds)] as const),
+    ['Scoring or sampling', scoresAndDraws] as const,
+  ];
   await tf.setBackend('cpu');
   const expected: number[][] = [];
-  for (const algorithm of algorithms) expected.push(await numbersOf(algorithm, seeds));
+  for (const [, run] of checks) expected.push(await run());
 
   await tf.setBackend('webgpu');
   tf.env().set('WEBGPU_CPU_FORWARD', false);
   let worst = 0;
-  for (const [i, algorithm] of algorithms.entries()) {
-    const [got, wanted = []] = [await numbersOf(algorithm, seeds), expected[i]];
-    const error = Math.max(
-      ...wanted.map((value, at) => Math.abs((got[at] ?? NaN) - value) / (1 + Math.abs(value))),
+  for (const [i, [name, run]] of checks.entries()) {
+    const [got, wanted = []] = [await run(), expected[i]];
+    const error = wanted.reduce(
+      (most, value, at) =>
+        Math.max(most, Math.abs((got[at] ?? NaN) - value) / (1 + Math.abs(value))),
+      0,
     );
-    if (!(error <= 1e-5 && error >= 0) || got.length !== wanted.length) {
-      throw new Error(
-        `${algorithm.name} is wrong on WebGPU: it differs from the cpu backend by ${error}.`,
-      );
+    if (!(error <= 1e-5) || got.length !== wanted.length || got.length === 0) {
+      throw new Error(`${name} is wrong on WebGPU: it differs from the cpu backend by ${error}.`);
     }
     worst = Math.max(worst, error);
   }

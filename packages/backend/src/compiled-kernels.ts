@@ -10,6 +10,23 @@ import { cacheFolder } from './native-package.js';
 /** The build copies this folder beside the bundle. */
 export const kernelSources = fileURLToPath(new URL('native', import.meta.url));
 
+/**
+ * How they are compiled. Without `-ffp-contract`, a standard dialect of C++ has no fused multiply-add.
+ * `POLOPT_KERNELS_TARGET` names an older processor, to test narrower vectors.
+ */
+export const kernelFlags = (): string[] => [
+  ...[
+    '-O3',
+    '-std=c++17',
+    '-ffp-contract=fast',
+    '-shared',
+    '-fPIC',
+    '-fvisibility=hidden',
+    '-pthread',
+  ],
+  `${process.arch === 'x64' ? '-march' : '-mcpu'}=${process.env.POLOPT_KERNELS_TARGET ?? 'native'}`,
+];
+
 /** What tells this processor from one with other instructions. */
 function processor(): string {
   const details = process.platform === 'linux' ? readFileSync('/proc/cpuinfo', 'utf8') : '';
@@ -22,7 +39,7 @@ function processor(): string {
  */
 export function compiledKernelsPath(): string | undefined {
   if (!existsSync(kernelSources)) return undefined;
-  const hash = createHash('sha256').update(processor());
+  const hash = createHash('sha256').update(processor()).update(kernelFlags().join());
   for (const name of readdirSync(kernelSources).sort())
     hash.update(readFileSync(join(kernelSources, name)));
   return join(cacheFolder(), `kernels-${hash.digest('hex').slice(0, 16)}.node`);

@@ -35,7 +35,7 @@ export function checkTensor(
 /**
  * Checks tensors against named axes, as in `{ rewards: 'B', mask: 'B T' }`. An axis takes its size
  * from `known`, or from the first tensor that has it. Ranks are exact, so nothing broadcasts. A field
- * whose axes end in `?` may be left out. B and T must not be 0, which backends treat unalike.
+ * whose axes end in `?` may be left out. B, T, V and H must not be 0, which backends treat unalike.
  */
 export function checkShapes(
   owner: string,
@@ -59,7 +59,9 @@ export function checkShapes(
         `${owner}: "${field}" must have shape [${expected.join(', ')}], but has [${tensor.shape.join(', ')}].`,
       );
     }
-    if (axes.some((axis, i) => /^[BT]$/.test(axis) && !(axis in sizes) && tensor.shape[i] === 0)) {
+    if (
+      axes.some((axis, i) => /^[BTVH]$/.test(axis) && !(axis in sizes) && tensor.shape[i] === 0)
+    ) {
       throw new PoloptError(
         'INVALID_SHAPE',
         `${owner}: "${field}" must not be empty, but has shape [${tensor.shape.join(', ')}].`,

@@ -155,3 +155,12 @@ if (tf.getBackend() === 'cpu') {
     expect(Math.max(...sizes)).toBe(700);
   });
 }
+
+test('integer output weights work', async () => {
+  const input = {
+    hidden: tf.ones([1, 2]),
+    outputWeights: tf.ones([4, 2], 'int32'),
+    tokens: tf.zeros([1]),
+  };
+  await expectClose(chunkedTokenLogProbs(input).logProbs, [-Math.log(4)]);
+});

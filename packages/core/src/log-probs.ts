@@ -182,7 +182,7 @@ export function chunkedTokenLogProbs(
   const { hidden, outputWeights } = input;
   return tf.tidy(() =>
     scorePositions(hidden, input, sizeOf(outputWeights, 0), (rows, ids) =>
-      scoreInChunks(cooled(rows, temperature), outputWeights, ids, chunkSize),
+      scoreInChunks(cooled(rows, temperature), toFloat(outputWeights), ids, chunkSize),
     ),
   );
 }

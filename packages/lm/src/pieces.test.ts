@@ -9,10 +9,8 @@ test('a micro-batch that does not fit is halved between groups, as far as they a
   const layout = { groupIds: [0, 0, 0, 1, 2, 3], lengths: [1, 1, 1, 1, 1, 1], wholeGroups: false };
   const batch = { ...batchOf(rows), layout };
   await expectNoLeak(async () => {
-    const pieces = await inSavablePieces(
-      architecture,
-      [batch],
-      (_, { sequences }) => sequences.length <= 2,
+    const pieces = new Map(
+      await inSavablePieces(architecture, [batch], (_, { sequences }) => sequences.length <= 2),
     );
     const responses = [...pieces.values()].map(({ sequences }) =>
       sequences.map(({ response }) => response),

@@ -15,16 +15,16 @@ export async function inSavablePieces(
   architecture: Architecture,
   microBatches: readonly Micro[],
   fits = savesAll,
-): Promise<Map<Micro, SequenceBatch>> {
+): Promise<[Micro, SequenceBatch][]> {
   const read = (micro: Micro): Promise<SequenceBatch> =>
     readSequences('accumulate', architecture, micro);
-  const pieces = new Map<Micro, SequenceBatch>();
+  const pieces: [Micro, SequenceBatch][] = [];
   const add = async (micro: Micro, batch: SequenceBatch): Promise<void> => {
     const groups = new Set((micro as Partial<Micro>).layout?.groupIds).size;
-    if (groups <= 1 || fits(architecture, batch)) return void pieces.set(micro, batch);
+    if (groups <= 1 || fits(architecture, batch)) return void pieces.push([micro, batch]);
     for (const half of miniBatches(micro, { size: Math.ceil(batch.sequences.length / 2) })) {
       await add(half, await read(half));
-      if (!pieces.has(half)) tf.dispose(half);
+      if (pieces.at(-1)?.[0] !== half) tf.dispose(half);
     }
   };
   // All are read first, so that a refusal leaves no halves behind.

@@ -181,6 +181,7 @@ export class DecoderPolicy implements LocalPolicy {
     const { temperature } = parse('accumulate', scoreSettings, settings);
     const model = this.model();
     const pieces = await inSavablePieces(model.architecture, microBatches);
+    const [parts, sequencesOf] = [pieces.map(([part]) => part), new Map(pieces)];
     await setImmediate();
 
     const trace = new Trace(true);
@@ -188,12 +189,12 @@ export class DecoderPolicy implements LocalPolicy {
     try {
       result = gradients(
         algorithm,
-        pieces.keys(),
+        parts,
         (micro) => {
           // The last micro-batch's backward pass is over.
           trace.dispose();
           const scorer = { model, temperature, ...this.partsFor(algorithm.outputs, micro.kind) };
-          return tracedScore(scorer, pieces.get(micro) as SequenceBatch, trace);
+          return tracedScore(scorer, sequencesOf.get(micro) as SequenceBatch, trace);
         },
         { variables: [...this.variables.values()] },
       );
@@ -207,7 +208,7 @@ export class DecoderPolicy implements LocalPolicy {
       return { ...(await readMetrics(metrics)), loss: at(await value.data(), 0) };
     } finally {
       trace.dispose();
-      tf.dispose([result, [...pieces.keys()].filter((piece) => !microBatches.includes(piece))]);
+      tf.dispose([result, parts.filter((piece) => !microBatches.includes(piece))]);
     }
   }
 

@@ -86,7 +86,10 @@ class Attention {
 
   void backward(const Tensor& dOutput, const Tensor& dQkv) const {
     // Sequences share keys, so each part of them sums into a buffer of its own.
-    const Index parts = keyHeads % pool->size == 0 ? 1 : pool->size, slots = qkv.rows;
+    const Index parts = keyHeads % pool->size == 0
+                            ? 1
+                            : std::clamp<Index>(ceilDiv(pool->size, keyHeads), 2, 8),
+                slots = qkv.rows;
     std::vector<float> dTable(keyHeads * parts * slots * 2 * width);
     const auto bufferOf = [&](Index head, Index part) {
       return dTable.data() + (head * parts + part) * slots * 2 * width;

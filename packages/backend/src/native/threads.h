@@ -47,6 +47,7 @@ class Pool {
     wake.notify_all();
     work();
     while (unfinished > 0) std::this_thread::yield();
+    if (failed.exchange(false)) throw std::bad_alloc();
   }
 
   const int size;
@@ -55,7 +56,11 @@ class Pool {
   void work() {
     for (Index left = unclaimed; left > 0; left = unclaimed) {
       if (!unclaimed.compare_exchange_weak(left, left - 1)) continue;
-      (*current)(total - left);
+      try {
+        (*current)(total - left);
+      } catch (const std::bad_alloc&) {
+        failed = true;
+      }
       unfinished--;
     }
   }
@@ -78,6 +83,7 @@ class Pool {
   const Task* current = nullptr;
   Index total = 0;
   std::atomic<Index> unclaimed{0}, unfinished{0};
+  std::atomic<bool> failed{false};
   std::mutex inUse, sleeping;
   std::condition_variable wake;
 };

@@ -6,6 +6,7 @@ import { afterEach, beforeEach, describe, expect, inject, test, vi } from 'vites
 
 import { copyNativePackage, temporaryFolder, writeFile } from '../../testing/folders.js';
 import { bindingIn, findPackage, nativePackage } from '../native-package.js';
+import { compileKernels } from './compile-kernels.js';
 import { setupPackage } from './setup-native.js';
 import { tryBinding } from './try-binding.js';
 
@@ -115,6 +116,15 @@ describe.skipIf(inject('leftOut').includes('tensorflow'))('with a real libtensor
     expect(await setupPackage(folder, { log })).toEqual({ source: 'existing', device });
     expect(log).not.toHaveBeenCalled();
     await expectFailure(/has no include/, home);
+  });
+
+  test('kernels that do not load are not kept, and that is said', async () => {
+    vi.stubEnv('CXX', provide('cxx', 'for last; do :; done; echo junk > "$last"'));
+    await compileKernels(bindingIn(findPackage(nativePackage)!), log);
+    expect(log).toHaveBeenLastCalledWith(
+      expect.stringMatching(/not compiled \(loading them exited.*stand in/),
+    );
+    expect(readdirSync(join(home, 'cache/polopt'))).toEqual([]);
   });
 
   test('conda-forge is asked once, and its copy mends a broken binding later', async () => {

@@ -124,6 +124,6 @@ export async function setupNative(options: SetupOptions): Promise<SetupResult> {
     );
   }
   const result = await setupPackage(packageFolder, options);
-  await compileKernels(options.log);
+  await compileKernels(bindingIn(packageFolder), options.log);
   return result;
 }

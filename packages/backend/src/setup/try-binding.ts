@@ -5,6 +5,7 @@ import { describeNativeDevice, errorsOnly } from '../native-package.js';
 
 const trial = `
   const binding = require(process.argv[1]);
+  if (process.argv[2]) process.dlopen({ exports: {} }, process.argv[2]);
   const three = binding.createTensor([], binding.TF_FLOAT, new Float32Array([3]));
   const [square] = binding.executeOp('Square', [], [three], 1);
   ${printResult(`{
@@ -16,14 +17,22 @@ const trial = `
 const success = z.object({ square: z.literal(9), isGpu: z.boolean(), version: z.string() });
 
 /**
- * Runs one op on the binding in that file; `device` is absent if it fails. It uses a child process,
+ * Runs one op on the binding in that file, after loading any `kernels`;
+ * `device` is absent if it fails. It uses a child process,
  * because a wrong library can crash, and a loaded one cannot be replaced.
  */
-export async function tryBinding(file: string): Promise<{ device?: string; outcome: Outcome }> {
-  const outcome = await run(process.execPath, ['--input-type=commonjs', '-e', trial, file], {
-    minutes: 2,
-    env: { TF_CPP_MIN_LOG_LEVEL: errorsOnly },
-  });
+export async function tryBinding(
+  file: string,
+  ...kernels: string[]
+): Promise<{ device?: string; outcome: Outcome }> {
+  const outcome = await run(
+    process.execPath,
+    ['--input-type=commonjs', '-e', trial, file, ...kernels],
+    {
+      minutes: 2,
+      env: { TF_CPP_MIN_LOG_LEVEL: errorsOnly },
+    },
+  );
   const { data } = success.safeParse(resultOf(outcome));
   return { device: data && describeNativeDevice(data.isGpu, data.version), outcome };
 }

@@ -10,7 +10,7 @@ import { lanes, reduceWorkgroup, runShader } from './program.js';
  */
 const forward = `
   var<workgroup> summaries : array<vec3<f32>, ${lanes}>;
-  const lowest = -3e38;
+  const lowest = -3.4028234e38;
 
   fn rescaled(summary : vec3<f32>, largest : f32) -> vec2<f32> {
     let drop = max(summary.x - largest, -1e4);
