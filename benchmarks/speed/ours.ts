@@ -80,12 +80,13 @@ const jobs: Record<string, (x: Inputs) => Result> = {
   'fipo-loss': lossOf(pipe(dapo(), fipo())),
 };
 
-/** Waits until a GPU has finished what it was given. */
-const finished = async (): Promise<void> => {
-  await (
-    tf.backend() as { queue?: { onSubmittedWorkDone(): Promise<void> } }
-  ).queue?.onSubmittedWorkDone();
-};
+/** Waits for a GPU's work. TensorFlow.js holds commands back until something is read. */
+async function finished(): Promise<void> {
+  if (tf.getBackend() !== 'webgpu') return;
+  const last = tf.tidy(() => tf.neg(tf.ones([1])));
+  await last.data();
+  last.dispose();
+}
 
 export function tensorJob(row: string, inputs: Record<string, tf.Tensor>): Job {
   const compute = (): Result =>
