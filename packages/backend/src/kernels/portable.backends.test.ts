@@ -1,6 +1,7 @@
 import {
   chunkedTokenLogProbs,
   meanOver,
+  reverseScan,
   sampleTokens,
   tokenLogProbs,
   zeroMasked,
@@ -29,6 +30,9 @@ if (process.env.CI) {
 }
 
 describe('equals its portable version', () => {
+  test('reverseScan, on long rows', () =>
+    expectAsPortable(() => [reverseScan(noise([3, 5000], 1), 0.98)]));
+
   if (hasKernel('scoreTokens')) {
     test('scoreTokens, in value and gradient', () =>
       fc.assert(
