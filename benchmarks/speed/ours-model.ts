@@ -6,9 +6,9 @@ import {
   collect,
   learn,
   nameRewards,
-  type Progress,
   sequenceColumns,
   settingsSchema,
+  startingProgress,
   updateAt,
 } from '@polopt/trainer/internal';
 import { join } from 'node:path';
@@ -57,16 +57,7 @@ export async function trainingJob({ job, folder }: Load): Promise<Job> {
   const problemAt = (position: number): (typeof problems)[number] =>
     problems[position % problems.length] as (typeof problems)[number];
   const training = { policy, algorithm, rewards, settings, problemAt };
-  let progress: Progress = {
-    step: 0,
-    position: 0,
-    sampledTokens: 0,
-    tiedSteps: 0,
-    shortSteps: 0,
-    seconds: 0,
-    before: null,
-    state: {},
-  };
+  let progress = startingProgress;
 
   return {
     run: async () =>

@@ -22,6 +22,7 @@ export {
   centerTokens,
   lowest,
   overTokens,
+  liveRows,
   rowLengths,
   rowMax,
   rowSum,

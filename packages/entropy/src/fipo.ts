@@ -16,6 +16,7 @@ import {
   idleOnPolicy,
   limited,
   parse,
+  liveRows,
   rowLengths,
   toBool,
 } from '@polopt/core/internal';
@@ -125,7 +126,7 @@ function build(settings: z.output<typeof schema>, inherited = paperDualClip): Pl
             dualClip,
           );
           const keep = tf.less(rowLengths(caught), 2);
-          const dropped = meanOver(tf.logicalNot(keep), tf.minimum(rowLengths(mask), 1));
+          const dropped = meanOver(tf.logicalNot(keep), liveRows(mask));
           return { keep, metrics: { 'fipo/dropped': dropped } };
         }
       : undefined,

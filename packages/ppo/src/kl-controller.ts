@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { type PrepareContext, rowMean, type Tensors } from '@polopt/core';
-import { parse, rowLengths } from '@polopt/core/internal';
+import { parse, liveRows } from '@polopt/core/internal';
 import { z } from 'zod';
 
 /** The options of the controller, for steps to nest. */
@@ -55,7 +55,7 @@ export const controllerState = (
 
 /** What the controller reads of a batch: as in verl, the mean over responses of their mean KL. */
 export function measureKl(kl: tf.Tensor, mask: tf.Tensor): Tensors<'kl' | 'samples'> {
-  const samples = tf.sum(tf.minimum(rowLengths(mask), 1));
+  const samples = tf.sum(liveRows(mask));
   return { kl: tf.div(tf.sum(rowMean(kl, mask)), tf.maximum(samples, 1)), samples };
 }
 

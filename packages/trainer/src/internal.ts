@@ -4,7 +4,7 @@ export { learn } from './learn.js';
 export { parseJson, readText } from './prompt-file.js';
 export { nameRewards } from './rewards.js';
 export { sequenceColumns } from './rollouts.js';
-export type { Progress } from './run-folder/checkpoints.js';
+export { startingProgress } from './run-folder/checkpoints.js';
 export { checkFree, readRecord } from './run-folder/record.js';
 export { updateAt } from './schedule.js';
 export { settingsSchema } from './settings.js';

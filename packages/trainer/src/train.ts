@@ -14,7 +14,12 @@ import type { Example } from './prompt-file.js';
 import { nameRewards, type Rewards } from './rewards.js';
 import { checkSupported } from './rollouts.js';
 import { writeFolder, writeJson } from './run-folder/atomic.js';
-import { type Progress, restoreCheckpoint, saveCheckpoint } from './run-folder/checkpoints.js';
+import {
+  type Progress,
+  restoreCheckpoint,
+  saveCheckpoint,
+  startingProgress,
+} from './run-folder/checkpoints.js';
 import { lockFolder } from './run-folder/lock.js';
 import { checkFree, claimRecord, runVersion } from './run-folder/record.js';
 import { settingsSchema, type TrainSettings } from './settings.js';
@@ -127,15 +132,7 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
 
   for (const message of advise(algorithm, setupOf(job))) emit({ type: 'warning', message });
   const restored = await restoreCheckpoint(out, policy, algorithm);
-  const counters = {
-    step: 0,
-    position: 0,
-    sampledTokens: 0,
-    tiedSteps: 0,
-    shortSteps: 0,
-    seconds: 0,
-  };
-  let progress = restored ?? { ...counters, before: null, state: {} };
+  let progress = restored ?? startingProgress;
   if (progress.step > settings.steps) {
     throw new PoloptError(
       'INVALID_OPTION',

@@ -10,7 +10,7 @@ import {
   rowMean,
   withoutGradient,
 } from '@polopt/core';
-import { expm1, limited, rowLengths, rowSum, refuseOptions } from '@polopt/core/internal';
+import { expm1, limited, liveRows, rowSum, refuseOptions } from '@polopt/core/internal';
 import { estimators } from '@polopt/ppo/internal';
 
 import { type Mismatch, mismatchOf } from './mismatch.js';
@@ -27,7 +27,7 @@ export const offPolicyMetrics = (input: Mismatch): Metrics =>
   withoutGradient(() => {
     const logRatio = mismatchOf('offPolicyMetrics', input);
     const { logProbs, samplerLogProbs, mask } = input;
-    const rows = tf.minimum(rowLengths(mask), 1);
+    const rows = liveRows(mask);
     const logPerplexity = (x: tf.Tensor): tf.Tensor => tf.neg(rowMean(x, mask));
     const [trainer, sampler] = [logPerplexity(logProbs), logPerplexity(samplerLogProbs)];
     const gap = logPerplexity(logRatio);

@@ -14,6 +14,7 @@ import {
   limited,
   overTokens,
   parse,
+  liveRows,
   rowLengths,
   rowMax,
   rowSum,
@@ -79,7 +80,7 @@ function weigh(
   const inRange = outside === 'zero' ? zeroMasked(held, tf.equal(held, raw)) : held;
   const bounded = bySequence ? overTokens(inRange, mask) : zeroMasked(inRange, mask);
 
-  const counted = bySequence ? tf.minimum(rowLengths(mask), 1) : mask;
+  const counted = bySequence ? liveRows(mask) : mask;
   const metrics = {
     'importance/mean': meanOver(bounded, mask),
     'importance/high': meanOver(tf.greater(raw, upper), counted),

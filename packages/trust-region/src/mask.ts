@@ -14,6 +14,7 @@ import {
   expm1,
   idleOnPolicy,
   parse,
+  liveRows,
   rowLengths,
   rowSum,
   toBool,
@@ -156,7 +157,7 @@ export function trustRegionMask(options: TrustRegionMaskOptions = {}): Plugin<ne
     gate: ({ oldLogProbs, samplerLogProbs = oldLogProbs, mask }, { logProbs, oldKl }) => {
       const logRatio = tf.sub(logProbs, samplerLogProbs);
       const keep = inTrustRegion({ logRatio, mask, ...(kl === 'exact' && { kl: oldKl }) }, test);
-      const rejected = meanOver(tf.logicalNot(keep), tf.minimum(rowLengths(mask), 1));
+      const rejected = meanOver(tf.logicalNot(keep), liveRows(mask));
       return { keep, metrics: { 'trust_region/rejected': rejected } };
     },
     advise: ({ onPolicy, sameEngine }) =>

@@ -10,6 +10,10 @@ import { withoutGradient } from './tape.js';
 export const rowLengths = (mask: tf.Tensor): tf.Tensor =>
   withoutGradient(() => sumRows(mask, mask)[1]);
 
+/** 1 for each row with a live token and 0 for the others, as float32 `[B]`. */
+export const liveRows = (mask: tf.Tensor): tf.Tensor =>
+  tf.tidy(() => tf.minimum(rowLengths(mask), 1));
+
 /** The sum of `values [B,T]` over each row's live tokens. Differentiable. */
 export const rowSum = (values: tf.Tensor, mask: tf.Tensor): tf.Tensor =>
   tf.tidy(() => tf.sum(zeroMasked(toFloat(values), mask), 1));

@@ -45,6 +45,18 @@ const checkpointSchema = z.object({
 /** Everything about a run between two steps, apart from the policy. */
 export type Progress = z.output<typeof countersSchema> & { state: State };
 
+/** A run before its first step. */
+export const startingProgress: Progress = {
+  step: 0,
+  position: 0,
+  sampledTokens: 0,
+  tiedSteps: 0,
+  shortSteps: 0,
+  seconds: 0,
+  before: null,
+  state: {},
+};
+
 /** The newest and the one before it, in case the disk damages one. */
 const keptCount = 2;
 
