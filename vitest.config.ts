@@ -24,8 +24,8 @@ async function findLeftOut(): Promise<BackendName[]> {
 }
 
 const leftOut = await findLeftOut();
-const source = (name: string): string =>
-  join(import.meta.dirname, 'packages', name, 'src/index.ts');
+const source = (name: string, file = 'index'): string =>
+  join(import.meta.dirname, 'packages', name, `src/${file}.ts`);
 
 // Not `extends: true`, which would run this file, and so the trials above, once for each project.
 const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlineConfiguration => ({
@@ -33,6 +33,12 @@ const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlin
     alias: [
       { find: /^polopt$/, replacement: source('algorithms') },
       { find: /^polopt\/(\w+)$/, replacement: source('$1') },
+      // The root depends on no package of the workspace, so benchmarks find them by path.
+      {
+        find: /^@polopt\/([\w-]+)\/internal$/,
+        replacement: source('$1', 'internal'),
+      },
+      { find: /^@polopt\/([\w-]+)$/, replacement: source('$1') },
     ],
   },
   test: {
@@ -68,7 +74,11 @@ const plainProjects = leftOut.includes('tensorflow')
 
 const nodeProject = project({
   name: 'node',
-  include: [`packages/@(${testedOnce})/**/*.test.ts`, 'docs/**/*.test.ts'],
+  include: [
+    `packages/@(${testedOnce})/**/*.test.ts`,
+    'docs/**/*.test.ts',
+    'benchmarks/**/*.test.ts',
+  ],
   exclude: [...defaultExclude, onEveryBackend],
   provide: { backend: 'auto', leftOut },
   typecheck: {
