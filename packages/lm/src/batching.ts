@@ -18,6 +18,13 @@ export type PassSize = {
 /** The most values in an activation of one block, 64 MB. A few such are alive at once. */
 export const maxActivation = 2 ** 24;
 
+/** The most attention scores of one sequence in one block, 2 GB. No pass is smaller than a sequence. */
+const maxScores = 2 ** 29;
+
+/** The most tokens in a prompt and its response: what the model allows, or less if memory does not. */
+export const usableLength = ({ heads, maxLength }: Architecture): number =>
+  Math.min(maxLength, Math.floor(Math.sqrt(maxScores / heads)));
+
 /** A shorter common prefix saves less than its own tier costs. */
 const shortestPrefix = 4;
 

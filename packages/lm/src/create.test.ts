@@ -52,3 +52,13 @@ test.each([
 ] as const)('refuses %j', (change, code, message) =>
   expectRefusal(() => createPolicy({ ...options, ...change }), code, message),
 );
+
+test('a sequence whose attention would pass 2 GB is refused, whatever the model allows', async () => {
+  const policy = createPolicy({ ...options, heads: 8, maxLength: 32_768 });
+  expect(8 * policy.maxLength ** 2 * 4).toBe(2 * 1024 ** 3);
+  const requests = [{ prompt: Array<number>(20_000).fill(1), seed: 0 }];
+  await expect(policy.sample(requests, { maxNewTokens: 1, temperature: 0 })).rejects.toThrow(
+    'may have 8192',
+  );
+  policy.dispose();
+});

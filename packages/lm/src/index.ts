@@ -1,7 +1,7 @@
 /**
  * Language models that run and train in this process.
  *
- * @module
+ * @module polopt/lm
  */
 export { loadPolicy, type LoadPolicyOptions, type LoraOptions } from './load.js';
 export type { LocalPolicy } from './policy.js';

@@ -2,6 +2,7 @@
 import { PoloptError, type Sequences } from '@polopt/core';
 import { checkShapes, show, sizeOf } from '@polopt/core/internal';
 
+import { usableLength } from './batching.js';
 import { at, range } from './lists.js';
 import type { Architecture } from './model/architecture.js';
 
@@ -22,10 +23,11 @@ export type SequenceBatch = {
 /** Throws unless the model can read `prompt` and `response`, and add `more` tokens. */
 export function checkTokens(
   owner: string,
-  { vocabularySize, maxLength }: Architecture,
+  architecture: Architecture,
   { prompt, response = [] }: { prompt: readonly number[]; response?: readonly number[] },
   more = 0,
 ): void {
+  const [{ vocabularySize }, maxLength] = [architecture, usableLength(architecture)];
   if (prompt.length === 0) {
     throw new PoloptError(
       'INVALID_VALUE',

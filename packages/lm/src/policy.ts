@@ -22,6 +22,7 @@ import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 
 import { AdamW } from './adamw.js';
+import { usableLength } from './batching.js';
 import type { ModelFiles } from './checkpoint/model-files.js';
 import { adapterConfigFile, writeAdapter } from './checkpoint/peft.js';
 import { writeSafetensors } from './checkpoint/safetensors.js';
@@ -107,7 +108,7 @@ export class DecoderPolicy implements LocalPolicy {
   constructor(private readonly parts: PolicyParts) {
     const { name, files, tokenizer, base, adapter } = parts;
     const { architecture } = files;
-    this.maxLength = architecture.maxLength;
+    this.maxLength = usableLength(architecture);
     this.endTokens = tokenizer.endTokens;
     this.tuning = {
       architecture: architecture.family,

@@ -16,6 +16,7 @@ import {
   type PassSize,
   promptTree,
   splitIntoPasses,
+  usableLength,
 } from './batching.js';
 import { at, largest, range } from './lists.js';
 import type { Architecture } from './model/architecture.js';
@@ -151,7 +152,7 @@ export async function sample(
   const drafts = requests.map(({ prompt, seed }): Draft => ({
     prompt,
     seed,
-    limit: Math.min(maxNewTokens, architecture.maxLength - prompt.length),
+    limit: Math.min(maxNewTokens, usableLength(architecture) - prompt.length),
     tokens: [],
     logProbs: [],
     entropies: [],

@@ -1,5 +1,7 @@
 import { type ErrorCode, PoloptError } from '@polopt/core';
 import { messageOf, parse } from '@polopt/core/internal';
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import type { z } from 'zod';
 
@@ -41,6 +43,13 @@ export const readJson = async <Schema extends z.ZodType>(
   schema: Schema,
   code: ErrorCode = 'INVALID_MODEL',
 ): Promise<z.output<Schema>> => parseJson(path, await readText(path, code), schema, code);
+
+/** The SHA-256 of a file of any size. */
+export async function sha256Of(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
 
 export const writeJson = (path: string, value: unknown): Promise<void> =>
   writeFile(path, `${JSON.stringify(value, null, 2)}\n`);

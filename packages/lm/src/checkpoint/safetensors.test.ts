@@ -1,5 +1,6 @@
 import { expectRefusal } from '@polopt/core/testing';
 import { writeFileSync } from 'node:fs';
+import { truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 
@@ -76,3 +77,9 @@ test('another number format is refused by name', () =>
     'UNSUPPORTED_MODEL',
     'F8_E4M3',
   ));
+
+test('a header past the limit is refused unread', async () => {
+  const path = fileOf(encode({}, [], 100_000_001n));
+  await truncate(path, 200_000_000);
+  await expectRefusal(() => openSafetensors(path), 'INVALID_MODEL', 'the limit is 100000000');
+});

@@ -2,6 +2,7 @@
 import type { ErrorCode } from '@polopt/core';
 import { PoloptError } from '@polopt/core';
 import { chunksOf, messageOf } from '@polopt/core/internal';
+import { createHash } from 'node:crypto';
 import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
 
@@ -98,10 +99,13 @@ export async function openSafetensors(
   const { text, dataStart, dataBytes } = await withFile(async (file) => {
     const { size } = await file.stat();
     const length = Number(new DataView(await readBytes(file, 0, 8)).getBigUint64(0, true));
-    if (length > Math.min(maxHeaderBytes, size - 8)) {
+    if (length > size - 8) {
       throw new Error(
         `it has ${size} bytes and claims a header of ${length}, so it is cut short or is no safetensors file (a Git LFS pointer, perhaps)`,
       );
+    }
+    if (length > maxHeaderBytes) {
+      throw new Error(`its header has ${length} bytes, and the limit is ${maxHeaderBytes}`);
     }
     const text = Buffer.from(await readBytes(file, 8, length)).toString();
     return { text, dataStart: 8 + length, dataBytes: size - 8 - length };
@@ -143,8 +147,8 @@ export async function openSafetensors(
   return tensors;
 }
 
-/** Writes float32 tensors, one at a time. */
-export async function writeSafetensors(path: string, tensors: LazyTensors): Promise<void> {
+/** Writes float32 tensors, one at a time, and gives the file's SHA-256. */
+export async function writeSafetensors(path: string, tensors: LazyTensors): Promise<string> {
   const entries: Record<string, unknown> = { __metadata__: { format: 'pt' } };
   let offset = 0;
   for (const [name, { shape }] of tensors) {
@@ -157,14 +161,18 @@ export async function writeSafetensors(path: string, tensors: LazyTensors): Prom
   head.writeBigUInt64LE(BigInt(head.length - 8));
   json.copy(head, 8);
 
+  const hash = createHash('sha256').update(head);
   const file = await open(path, 'w');
   try {
     await file.writeFile(head);
     for (const { read } of tensors.values()) {
       const values = await read();
-      await file.writeFile(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+      const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+      hash.update(bytes);
+      await file.writeFile(bytes);
     }
     await file.sync();
+    return hash.digest('hex');
   } finally {
     await file.close();
   }

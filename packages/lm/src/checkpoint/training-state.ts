@@ -9,7 +9,7 @@ import type { AdamState } from '../adamw.js';
 import { entry } from '../lists.js';
 import type { Weights } from '../model/architecture.js';
 import { collectTensors, valuesOf } from '../tensors.js';
-import { readJson, writeJson } from './files.js';
+import { readJson, sha256Of, unreadable, writeJson } from './files.js';
 import {
   checkContents,
   type LazyTensor,
@@ -37,6 +37,8 @@ const manifest = z.strictObject({
   updates: z.int().nonnegative(),
   hasReference: z.boolean(),
   hasSnapshot: z.boolean(),
+  /** Of `policy.safetensors`, since damaged weights are numbers like any other. */
+  sha256: z.string().optional(),
 });
 
 export async function writeTrainingState(
@@ -51,13 +53,14 @@ export async function writeTrainingState(
       stored.set(`${part}/${key}`, { shape: tensor.shape, read: () => valuesOf(() => tensor) });
     }
   }
-  await writeSafetensors(join(folder, 'policy.safetensors'), stored);
+  const sha256 = await writeSafetensors(join(folder, 'policy.safetensors'), stored);
   await writeJson(join(folder, 'policy.json'), {
     version: formatVersion,
     tuning,
     updates,
     hasReference: reference.size > 0,
     hasSnapshot: snapshot.size > 0,
+    sha256,
   } satisfies z.input<typeof manifest>);
 }
 
@@ -97,8 +100,12 @@ export async function readTrainingState(
       [...like].map(([key, { shape }]) => [`${part}/${key}`, shape]),
     ),
   );
-  const stored = await openSafetensors(join(folder, 'policy.safetensors'), code);
+  const file = join(folder, 'policy.safetensors');
+  const stored = await openSafetensors(file, code);
   checkContents(folder, stored, shapes, code, fix);
+  if (saved.sha256 !== undefined && saved.sha256 !== (await sha256Of(file))) {
+    throw unreadable(file, 'its checksum shows that it has changed since it was saved', code);
+  }
   const tensors = await collectTensors(async (read) => {
     for (const [name, shape] of shapes) {
       read.set(name, tf.tensor(await entry(stored, name).read(), shape));
