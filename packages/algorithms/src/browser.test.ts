@@ -1,19 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { build } from 'tsdown';
 import { expect, onTestFinished, test } from 'vitest';
-import which from 'which';
 
+import { lacksChromium, launchChromium } from '../../core/testing/chromium.js';
 import { choices, recipes } from '../testing/compositions.js';
 
 const root = join(import.meta.dirname, '../../..');
-const executablePath = ['chromium', 'chromium-browser', 'google-chrome']
-  .map((name) => which.sync(name, { nothrow: true }))
-  .find((found) => found !== null);
-const leftOut = executablePath === undefined && !process.env.CI;
-if (leftOut) console.warn('\n*** NOT TESTED: the library in a browser. Install Chromium.\n');
+const leftOut = lacksChromium('the library');
 
 test.skipIf(leftOut)('every algorithm and the WGSL kernels run in Chromium', async () => {
   const outDir = mkdtempSync(join(tmpdir(), 'polopt-page-'));
@@ -32,8 +27,7 @@ test.skipIf(leftOut)('every algorithm and the WGSL kernels run in Chromium', asy
   });
 
   const args = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'];
-  const browser = await chromium.launch({ executablePath, args });
-  onTestFinished(() => browser.close());
+  const browser = await launchChromium(args);
   const page = await browser.newPage();
   // WebGPU needs a secure origin. Nothing is fetched: the route answers every request.
   await page.route('**', (route) =>

@@ -1,0 +1,158 @@
+/** The cells and sentences that the terminal and the page share. */
+import { mean } from 'd3-array';
+
+import { percent } from '../terminal.js';
+import { type CurveName, curveNames, descriptions, type Measure } from './measures.js';
+import type { ArmResult, Interval, Results, RunResult } from './results.js';
+
+/** A figure, and under it its interval if it has one. */
+export type Cell = [value: string, interval?: string];
+
+/** A column of the summary, with a cell for each arm. */
+export type Column = { label: string; cells: Cell[] };
+
+/** With fewer paired seeds, an interval is little more than their range, and supports no verdict. */
+const fewestPairs = 5;
+/** Differences of accuracies that cancel leave this much rounding error, at most. */
+const roundingError = 1e-9;
+
+const absent: Cell = ['–'];
+
+const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
+
+/** A number to three significant digits, or more if it is 1,000 or above. */
+export function figure(value: number): string {
+  const size = Math.abs(value);
+  if (size === 0 || size >= 999.5) return whole(value);
+  return size < 1e-3 ? value.toExponential(1) : value.toPrecision(3);
+}
+
+/** A share that is not zero never reads as zero. */
+const share = (value: number): string => (value > 0 && value < 5e-4 ? '<0.1%' : percent(value));
+
+const signedPoints = (difference: number): string =>
+  (100 * difference).toLocaleString('en-US', {
+    signDisplay: 'exceptZero',
+    minimumFractionDigits: 1,
+    maximumFractionDigits: 1,
+  });
+
+function cellOf(found: Interval | null, format: (value: number) => string): Cell {
+  if (!found) return absent;
+  const { mean: center, low, high } = found;
+  if (low === null || high === null) return [format(center)];
+  return [format(center), `${format(low).replace('%', '')} to ${format(high).replace('%', '')}`];
+}
+
+const countedIn = ({ runs }: ArmResult): RunResult[] => runs.filter(({ counted }) => counted);
+
+/** A figure's name, with the k of pass@k if the arms agree on it. */
+export function labelOf({ arms }: Results, name: CurveName): string {
+  const [k, ...others] = new Set(arms.flatMap(({ settings }) => settings.passAtK ?? []));
+  const { label } = descriptions[name];
+  return typeof k === 'number' && others.length === 0 ? label.replace('@k', `@${k}`) : label;
+}
+
+/** The summary, as tables that are each narrow enough for a terminal. Empty columns are left out. */
+export function summaryOf(results: Results): { title: string; columns: Column[] }[] {
+  const { arms } = results;
+  const column = (label: string, cell: (arm: ArmResult) => Cell): Column => ({
+    label,
+    cells: arms.map(cell),
+  });
+  const measure = (name: Measure): Column =>
+    column(
+      labelOf(results, name).replace(/^Held-out (.)/, (_, first: string) => first.toUpperCase()),
+      ({ final }) => cellOf(final[name], descriptions[name].share ? share : figure),
+    );
+  const cost = (label: string, key: 'steps' | 'sampledTokens' | 'trainedTokens'): Column =>
+    column(label, (arm) => {
+      const average = mean(countedIn(arm), (run) => run[key]);
+      return average === undefined ? absent : [whole(average)];
+    });
+  const tables = {
+    'Held-out prompts, at the end': [
+      measure('accuracy'),
+      column('Difference, in points', (arm) => cellOf(arm.accuracyDifference, signedPoints)),
+      measure('passAtK'),
+    ],
+    'Training, over the last tenth of sampled tokens': (
+      ['reward', 'length', 'entropy'] as const
+    ).map(measure),
+    'Updates, over the same tenth': (['kl', 'clipRate', 'rejectionRate'] as const).map(measure),
+    'Cost of a run': [
+      column('Seeds', (arm) => [whole(countedIn(arm).length)]),
+      cost('Steps', 'steps'),
+      cost('Sampled tokens', 'sampledTokens'),
+      cost('Trained tokens', 'trainedTokens'),
+    ],
+  };
+  return Object.entries(tables)
+    .map(([title, columns]) => ({
+      title,
+      columns: columns.filter(({ cells }) => cells.some((cell) => cell !== absent)),
+    }))
+    .filter(({ columns }) => columns.length > 0);
+}
+
+const listOf = (names: readonly string[]): string => new Intl.ListFormat('en').format(names);
+
+/** What the intervals allow one to say of each arm against the first, and no more. */
+export function verdictsOf({ arms: [first, ...others] }: Results): string[] {
+  const groups = new Map<string, string[]>();
+  for (const { name, accuracyDifference: difference } of others) {
+    if (!first || !difference) continue;
+    const { pairs, low, high } = difference;
+    let verdict = `No clear difference in accuracy from ${first.name} (the interval includes 0)`;
+    if (pairs < fewestPairs) {
+      verdict = `Too few seeds to set against ${first.name} (it takes ${fewestPairs} that both have finished)`;
+    } else if ((low ?? 0) > roundingError) {
+      verdict = `More accurate than ${first.name} in these runs (the interval is above 0)`;
+    } else if ((high ?? 0) < -roundingError) {
+      verdict = `Less accurate than ${first.name} in these runs (the interval is below 0)`;
+    }
+    groups.set(verdict, [...(groups.get(verdict) ?? []), name]);
+  }
+  return [...groups].map(([verdict, names]) => `${verdict}: ${listOf(names)}.`);
+}
+
+/** A line for each arm that has runs still to do. */
+export const warningsOf = ({ arms }: Results): string[] =>
+  arms.flatMap(({ name, runs, notStarted }) => {
+    const planned = runs.length + notStarted;
+    const finished = runs.filter(({ status }) => status === 'finished').length;
+    if (runs.length === 0) return `${name} has not started.`;
+    if (finished === planned) return [];
+    return finished === 0
+      ? `${name} has no finished run. Its figures are from as far as it got.`
+      : `${name} has finished ${finished} of ${planned} runs. Its figures leave out the rest.`;
+  });
+
+/** Which metric a figure was read from in which arms, if it can come from several. */
+export function sourcesOf({ arms }: Results, name: CurveName): string[] {
+  const { label, metrics } = descriptions[name];
+  const parts = metrics.flatMap((metric) => {
+    const names = arms.filter(({ sources }) => sources[name] === metric).map((arm) => arm.name);
+    if (names.length === 0) return [];
+    return names.length === arms.length ? metric : `${metric} for ${listOf(names)}`;
+  });
+  return metrics.length > 1 && parts.length > 0 ? [`${label} is ${parts.join('; ')}.`] : [];
+}
+
+/** How to read the summary. */
+export function notesOf(results: Results): string[] {
+  const { arms } = results;
+  const hasIntervals = arms.some((arm) => countedIn(arm).length > 1);
+  const hasDifferences = arms.some(({ accuracyDifference }) => accuracyDifference);
+  return [
+    hasIntervals
+      ? 'Under each mean over seeds is its 95% bootstrap interval. With few seeds such intervals are too narrow: with five, they hold the true mean about 85% of the time.'
+      : 'One seed gives no interval, and another seed may end elsewhere.',
+    ...(hasDifferences
+      ? [
+          `Difference is accuracy less that of ${arms[0]?.name ?? ''} with the same seed. Among many differences, expect some to exclude 0 by chance.`,
+        ]
+      : []),
+    ...curveNames.flatMap((name) => sourcesOf(results, name)),
+  ];
+}
