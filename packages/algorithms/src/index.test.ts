@@ -94,6 +94,15 @@ test('PIPO keeps advantages that are not centred within groups as they are', () 
   expect(attributions).toEqual([...uncentered.map(() => 'advantages'), 'group']);
 });
 
+test.each([
+  [true, 'advantages'],
+  [undefined, 'group'],
+])("a user's step with uncentered: %s gives PIPO the attribution %s", (uncentered, attribution) => {
+  const own = polopt.defineStep({ name: 'own', uncentered, refine: () => ({}) });
+  const { steps } = pipe(grpo(), pipo(), own);
+  expect(steps.find(({ name }) => name === 'pipo')!.options).toMatchObject({ attribution });
+});
+
 test('three estimators need no groups', () => {
   expect(
     makers

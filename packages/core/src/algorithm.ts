@@ -83,6 +83,10 @@ export function addStep<Needs extends string, Outputs extends string>(
   );
 }
 
+/** Whether a step reads a column, as one that it needs or as an optional one. */
+export const readsField = ({ needs = [], optional = [] }: Step, field: string): boolean =>
+  needs.includes(field) || optional.includes(field);
+
 /** The steps that act at a stage, in order. A selection that is refilled judges what the others leave. */
 export const stepsAt = <At extends Stage>(
   algorithm: Algorithm<string, string>,

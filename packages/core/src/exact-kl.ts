@@ -1,16 +1,14 @@
 /** KL divergence over the whole vocabulary. */
 import * as tf from '@tensorflow/tfjs';
-import { z } from 'zod';
 
 import { checkShapes, checkTensor, sizeOf } from './checks.js';
+import { temperatureSchema } from './log-probs.js';
 import { type Chunk, cooled, logitsOf, scaleRows, throughHead } from './ops/head.js';
 import { rowsThatFit } from './ops/limits.js';
 import { chunksOf, toFloat, zeroMasked } from './ops/safe.js';
 import { logSoftmax } from './ops/score-tokens.js';
 import { isRecording, withGradient, withoutGradient } from './ops/tape.js';
 import { parse } from './options.js';
-
-const settings = z.object({ temperature: z.number().positive().default(1) });
 
 /** `p` and `p·(log p − log q)` for logits `[N,V]`. The latter is 0 where p is. */
 function termsOf(logits: tf.Tensor, otherLogits: tf.Tensor): [p: tf.Tensor, terms: tf.Tensor] {
@@ -31,8 +29,12 @@ function byLogits(logits: tf.Tensor, otherLogits: tf.Tensor): tf.Tensor {
   return tf.sub(terms, scaleRows(p, tf.sum(terms, 1)));
 }
 
-/** The argument of {@link exactKl}. */
-export type ExactKlInput = {
+/**
+ * The argument of {@link exactKl}.
+ *
+ * @inline
+ */
+type ExactKlInput = {
   /** `[B,T,V]` or `[N,V]`, the logits of p. */
   readonly logits: tf.Tensor;
   /** The logits of q, in the same shape. They get no gradient. */
@@ -51,7 +53,7 @@ export type ExactKlInput = {
  * those of the policy that sampled first and the live ones second.
  */
 export function exactKl(input: ExactKlInput): tf.Tensor {
-  const { temperature } = parse('exactKl', settings, input);
+  const { temperature } = parse('exactKl', temperatureSchema, input);
   const { logits, otherLogits, mask } = input;
   checkTensor('exactKl', 'logits', logits);
   const axes = logits.rank === 2 ? 'N' : 'B T';

@@ -2,11 +2,10 @@ export { type ErrorCode, PoloptError } from './errors.js';
 export {
   chunkedTokenLogProbs,
   type ChunkOptions,
-  type ScoredTokens,
   tokenLogProbs,
   type TokenScores,
 } from './log-probs.js';
-export { exactKl, type ExactKlInput } from './exact-kl.js';
+export { exactKl } from './exact-kl.js';
 export { groupMax, groupSum } from './ops/groups.js';
 export { rowMean } from './ops/rows.js';
 export { reverseScan } from './ops/scan.js';
@@ -35,7 +34,6 @@ export { type AdviceContext, advise, type Setup } from './advice.js';
 export { type Algorithm, describe, type Description, type StepDescription } from './algorithm.js';
 export type { Batch, BatchKind, Layout, Rollouts, Supplied } from './batch.js';
 export { concatRollouts } from './concat.js';
-export type { NoOptions } from './options.js';
 export { type GradientOptions, gradients, type Grads, lossAndGradient } from './gradients.js';
 export { type Loss, loss, type LossBatch, type ModelOutputs } from './loss.js';
 export {

@@ -1,5 +1,6 @@
 /** Helpers that the workspace's packages share. They are no part of the public API. */
 export { idleOnPolicy } from './advice.js';
+export { readsField } from './algorithm.js';
 export { takeRows } from './batch.js';
 export { checkAlike, checkShapes, checkTensor, sizeOf } from './checks.js';
 export { messageOf, suggest } from './errors.js';
@@ -8,6 +9,7 @@ export { readScalar } from './metrics.js';
 export {
   centerGroups,
   type GroupOperation,
+  groupSizes,
   groupVaries,
   isScored,
   overStd,
@@ -28,7 +30,7 @@ export {
   rowSum,
   tokensAfter,
 } from './ops/rows.js';
-export { portableReverseScan, shiftLeft } from './ops/scan.js';
+export { shiftLeft } from './ops/scan.js';
 export { chunksOf, expm1, expm1MinusX, toBool, toFloat } from './ops/safe.js';
 export {
   logProbGradient,
@@ -37,6 +39,7 @@ export {
   scoreTokens,
 } from './ops/score-tokens.js';
 export { isRecording, withGradient, withTape } from './ops/tape.js';
-export { parse, refuseOptions, show } from './options.js';
+export { type NoOptions, parse, refuseOptions, show } from './options.js';
 export { deriveSeed, permutation, uniformStream } from './random.js';
 export { limited } from './ratio.js';
+export { replaceIn } from './state.js';

@@ -14,8 +14,12 @@ import { parse } from './options.js';
 /** Log-probs of given tokens and the entropies, in nats, of the distributions behind them. */
 export type TokenScores = { logProbs: tf.Tensor; entropies: tf.Tensor };
 
-/** What both forms of {@link tokenLogProbs} take besides the model's output. */
-export type ScoredTokens = {
+/**
+ * What both forms of {@link tokenLogProbs} take besides the model's output.
+ *
+ * @inline
+ */
+type ScoredTokens = {
   /** Token ids, `[B,T]` or `[N]`. An id outside the vocabulary scores NaN. */
   readonly tokens: tf.Tensor;
   /** Divides the logits. Pass the one that the tokens were sampled at. Default 1. */
@@ -24,7 +28,8 @@ export type ScoredTokens = {
   readonly mask?: tf.Tensor;
 };
 
-const settings = z.object({ temperature: z.number().positive().default(1) });
+/** The `temperature` among a function's tensors. */
+export const temperatureSchema = z.object({ temperature: z.number().positive().default(1) });
 const chunking = z.strictObject({
   /** How many positions have their logits in memory at once. Default 256. */
   chunkSize: z.int().positive().default(256),
@@ -69,7 +74,7 @@ function scorePositions(
  */
 export function tokenLogProbs(input: ScoredTokens & { readonly logits: tf.Tensor }): TokenScores {
   const owner = 'tokenLogProbs';
-  const { temperature } = parse(owner, settings, input);
+  const { temperature } = parse(owner, temperatureSchema, input);
   const axes = tokenAxes(owner, input);
   checkShapes(owner, input, { tokens: axes, logits: `${axes} V` });
 
@@ -174,7 +179,7 @@ export function chunkedTokenLogProbs(
   options: ChunkOptions = {},
 ): TokenScores {
   const owner = 'chunkedTokenLogProbs';
-  const { temperature } = parse(owner, settings, input);
+  const { temperature } = parse(owner, temperatureSchema, input);
   const { chunkSize } = parse(owner, chunking, options);
   const axes = tokenAxes(owner, input);
   checkShapes(owner, input, { tokens: axes, hidden: `${axes} H`, outputWeights: 'V H' });

@@ -64,7 +64,11 @@ export function parse<Schema extends z.ZodType>(
   throw new PoloptError(code, `${owner}: ${problems.join(' ')}`);
 }
 
-/** The options of a step that has none. */
+/**
+ * The options of a step that has none.
+ *
+ * @inline
+ */
 export type NoOptions = Readonly<Record<string, never>>;
 
 const noOptions = z.strictObject({});

@@ -16,6 +16,7 @@ export type SampleRequest = { readonly prompt: readonly number[]; readonly seed:
 
 /** What all the requests of one {@link Policy.sample} call share. */
 export type SampleSettings = {
+  /** The most tokens in a response. */
   readonly maxNewTokens: number;
   /** 0 decodes greedily; log-probs and entropies are then those of temperature 1. */
   readonly temperature: number;
@@ -47,9 +48,13 @@ export type Sequences = {
 
 /** The settings of one AdamW update. */
 export type UpdateSettings = {
+  /** The rate of this step, after any schedule. */
   readonly learningRate: number;
+  /** Adam's decays of the mean of gradients and of their squares. */
   readonly betas: readonly [number, number];
+  /** Added to Adam's denominator. */
   readonly epsilon: number;
+  /** Decoupled weight decay, as in AdamW. */
   readonly weightDecay: number;
   /** The gradient is scaled down to at most this norm. */
   readonly maxGradNorm: number;

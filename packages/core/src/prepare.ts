@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 
-import { type Algorithm, checkAlgorithm, stepsAt } from './algorithm.js';
+import { type Algorithm, checkAlgorithm, readsField, stepsAt } from './algorithm.js';
 import { type Batch, pick, renumber, type Rollouts, takeRows } from './batch.js';
 import { checkShapes, checkTensor, sizeOf } from './checks.js';
 import { PoloptError, suggest } from './errors.js';
@@ -94,7 +94,7 @@ async function select(
 }
 
 function checkUsesTokenRewards(step: Step, { tokenRewards }: Columns): void {
-  if (tokenRewards && ![...(step.needs ?? []), ...(step.optional ?? [])].includes('tokenRewards')) {
+  if (tokenRewards && !readsField(step, 'tokenRewards')) {
     throw new PoloptError(
       'INVALID_RECIPE',
       `The estimator "${step.name}" would ignore "tokenRewards". Add their row sums to "rewards", or use an estimator that reads them.`,

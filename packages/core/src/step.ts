@@ -46,6 +46,11 @@ export type StepTraits<
   readonly wholeGroups?: boolean;
   /** Whether its estimator works with one response per prompt. */
   readonly needsNoGroups?: boolean;
+  /**
+   * Whether it can give advantages to a group whose rewards are all equal, as a critic or whitening
+   * over the batch does. PIPO then replays the advantages as they are.
+   */
+  readonly uncentered?: boolean;
   /** Whether a trainer should sample more prompts, to make up for groups that it does not select. */
   readonly refill?: boolean;
   /** Says, for {@link advise}, why it can have no effect in a training loop and what to change. */
@@ -88,7 +93,10 @@ export type Step<Needs extends string = string, Outputs extends string = string>
   Outputs
 > &
   PrepareHooks<unknown, never, unknown, string> &
-  LossHooks & { readonly measure?: (rollouts: RolloutFields, state: unknown) => Tensors<string> };
+  LossHooks & {
+    /** Scalars that its `prepare` hooks get as numbers. */
+    readonly measure?: (rollouts: RolloutFields, state: unknown) => Tensors<string>;
+  };
 
 /** A function that adds one step to an algorithm, and that step's needs to its type. */
 export interface Plugin<Needs extends string = never, Outputs extends string = never> {
@@ -113,6 +121,7 @@ const definitionSchema = z.strictObject({
   rejectedLeaveCount: z.boolean().optional(),
   wholeGroups: z.boolean().optional(),
   needsNoGroups: z.boolean().optional(),
+  uncentered: z.boolean().optional(),
   refill: z.boolean().optional(),
   advise: hook,
   adapt: hook,

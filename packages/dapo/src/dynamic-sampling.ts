@@ -1,5 +1,5 @@
-import { defineStep, type NoOptions, type Plugin } from '@polopt/core';
-import { groupVaries, refuseOptions } from '@polopt/core/internal';
+import { defineStep, type Plugin } from '@polopt/core';
+import { groupVaries, type NoOptions, refuseOptions } from '@polopt/core/internal';
 
 /**
  * DAPO's dynamic sampling (Yu et al. 2025, section 3.2): drops each group whose raw rewards are all

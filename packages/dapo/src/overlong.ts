@@ -1,15 +1,9 @@
 /** DAPO's two answers to responses that run out of room (Yu et al. 2025, section 3.4). */
 import * as tf from '@tensorflow/tfjs';
-import {
-  defineStep,
-  meanOver,
-  type NoOptions,
-  type Plugin,
-  type Tensors,
-  withoutGradient,
-} from '@polopt/core';
+import { defineStep, meanOver, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
 import {
   checkShapes,
+  type NoOptions,
   parse,
   rowLengths,
   toBool,

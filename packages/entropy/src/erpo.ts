@@ -39,8 +39,12 @@ const schema = z.strictObject({
 /** Options of {@link erpoAdvantages} and {@link erpo}. */
 export type ErpoOptions = z.input<typeof schema>;
 
-/** The argument of {@link erpoAdvantages}. `groupIds` is `[B]`, and the rest are `[B,T]`. */
-export type ErpoInput = Tensors<
+/**
+ * The argument of {@link erpoAdvantages}. `groupIds` is `[B]`, and the rest are `[B,T]`.
+ *
+ * @inline
+ */
+type ErpoInput = Tensors<
   'advantages' | 'entropies' | 'logProbs' | 'refLogProbs' | 'mask' | 'groupIds'
 >;
 

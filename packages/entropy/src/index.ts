@@ -1,4 +1,4 @@
-export { erpo, erpoAdvantages, type ErpoInput, type ErpoOptions } from './erpo.js';
+export { erpo, erpoAdvantages, type ErpoOptions } from './erpo.js';
 export {
   fipo,
   type FipoOptions,

@@ -63,6 +63,7 @@ export function gdpo(options: GdpoOptions = {}): Plugin<'rewardComponents'> {
     needs: ['rewardComponents'],
     optional: ['rewardWeights'],
     rowFields: ['rewardComponents', 'rewardWeights'],
+    uncentered: true,
     estimate: (rollouts) => ({ advantages: gdpoAdvantages(rollouts, settings) }),
     advise: ({ steps }) => {
       const unseen = steps.find((step) => step.rescale ?? step.shape);

@@ -3,7 +3,6 @@ import {
   defineStep,
   divideOrZero,
   groupSum,
-  type NoOptions,
   type Plugin,
   type Tensors,
   withoutGradient,
@@ -15,6 +14,7 @@ import {
   isScored,
   rowLengths,
   toFloat,
+  type NoOptions,
   refuseOptions,
 } from '@polopt/core/internal';
 

@@ -1,5 +1,5 @@
-import { defineStep, type NoOptions, type Plugin } from '@polopt/core';
-import { overTokens, parse, refuseOptions } from '@polopt/core/internal';
+import { defineStep, type Plugin } from '@polopt/core';
+import { type NoOptions, overTokens, parse, refuseOptions } from '@polopt/core/internal';
 import { discountedReturns, type ReturnsOptions, whiten } from '@polopt/ppo';
 import { returnsSchema, rewardsPerToken } from '@polopt/ppo/internal';
 
@@ -16,6 +16,7 @@ export function reinforcePlusPlus(options: ReturnsOptions = {}): Plugin {
     options: settings,
     optional: ['tokenRewards'],
     needsNoGroups: true,
+    uncentered: true,
     estimate: (rollouts) => {
       const { mask } = rollouts;
       const returns = discountedReturns({ rewards: rewardsPerToken(rollouts), mask }, settings);
@@ -29,6 +30,7 @@ export function reinforcePlusPlusBaseline(options: NoOptions = {}): Plugin {
   refuseOptions('reinforcePlusPlusBaseline', options);
   return defineStep({
     name: 'reinforcePlusPlusBaseline',
+    uncentered: true,
     estimate: ({ rewards, groupIds, mask }) => {
       const centered = groupAdvantages({ rewards, groupIds }, { scale: 'none' });
       return { advantages: whiten({ values: overTokens(centered, mask), mask }) };

@@ -1,13 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
+import { defineStep, type Plugin, type Tensors, withoutGradient, zeroMasked } from '@polopt/core';
 import {
-  defineStep,
+  checkShapes,
+  isScored,
   type NoOptions,
-  type Plugin,
-  type Tensors,
-  withoutGradient,
-  zeroMasked,
-} from '@polopt/core';
-import { checkShapes, isScored, overTokens, toFloat, refuseOptions } from '@polopt/core/internal';
+  overTokens,
+  toFloat,
+  refuseOptions,
+} from '@polopt/core/internal';
 import { discountedReturns } from '@polopt/ppo';
 import { rewardsPerToken } from '@polopt/ppo/internal';
 
@@ -32,6 +32,7 @@ export function remax(options: NoOptions = {}): Plugin<'greedyRewards'> {
     needs: ['greedyRewards'],
     optional: ['tokenRewards'],
     needsNoGroups: true,
+    uncentered: true,
     estimate: (rollouts) => ({
       advantages: remaxAdvantages({ ...rollouts, rewards: rewardsPerToken(rollouts) }),
     }),

@@ -1,13 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  defineStep,
-  divideOrZero,
-  type NoOptions,
-  type Plugin,
-  type Tensors,
-  withoutGradient,
-} from '@polopt/core';
-import { centerGroups, checkShapes, refuseOptions } from '@polopt/core/internal';
+import { defineStep, divideOrZero, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
+import { centerGroups, checkShapes, type NoOptions, refuseOptions } from '@polopt/core/internal';
 
 /**
  * RLOO's advantage (Ahmadian et al. 2024): each reward less the mean of the others in its group.

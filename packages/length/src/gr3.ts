@@ -12,7 +12,14 @@ import {
   type Tensors,
   withoutGradient,
 } from '@polopt/core';
-import { checkShapes, groupVaries, parse, rowLengths, toFloat } from '@polopt/core/internal';
+import {
+  checkShapes,
+  groupSizes,
+  groupVaries,
+  parse,
+  rowLengths,
+  toFloat,
+} from '@polopt/core/internal';
 import { z } from 'zod';
 
 const gr3Schema = z.strictObject({
@@ -23,10 +30,12 @@ const gr3Schema = z.strictObject({
 /** Options of {@link gr3Factors}, {@link gr3Constraint} and {@link gr3}. */
 export type Gr3Options = z.input<typeof gr3Schema>;
 
-/** Scored responses, each `[B]`. */
+/**
+ * Scored responses, each `[B]`.
+ *
+ * @inline
+ */
 export type Gr3Input = Tensors<'rewards' | 'lengths' | 'groupIds'>;
-
-const groupSizes = (groupIds: tf.Tensor): tf.Tensor => groupSum(tf.ones(groupIds.shape), groupIds);
 
 /**
  * What GR³ multiplies each reward by: `1 / (1 + alpha·length / the group's mean length)`. All are `[B]`.

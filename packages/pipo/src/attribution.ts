@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { groupSum, rowMean, type Tensors, withoutGradient } from '@polopt/core';
-import { checkShapes, overTokens } from '@polopt/core/internal';
+import { checkShapes, groupSizes, overTokens } from '@polopt/core/internal';
 
 /**
  * PIPO's share of an update for each response of a group of n. With b a row's mean advantage:
@@ -15,8 +15,7 @@ export function pipoAttribution(input: Tensors<'advantages' | 'mask' | 'groupIds
   const { advantages, mask, groupIds } = input;
   return withoutGradient(() => {
     const means = rowMean(advantages, mask);
-    const sizes = groupSum(tf.ones(means.shape), groupIds);
     const total = tf.maximum(groupSum(tf.abs(means), groupIds), 1e-6);
-    return overTokens(tf.div(tf.mul(sizes, means), total), mask);
+    return overTokens(tf.div(tf.mul(groupSizes(groupIds), means), total), mask);
   });
 }

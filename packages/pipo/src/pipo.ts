@@ -60,18 +60,9 @@ const ratioMinHooks = (clipHigh: number): Pick<LossHooks, 'gate' | 'term'> => ({
     kind === 'replay' ? { loss: tf.neg(tf.mul(tf.minimum(ratio, 1 + clipHigh), advantages)) } : {},
 });
 
-/** Steps after which a tied group has advantages, which the group attribution would blow up to ±1. */
-const uncentering = [
-  'generalizedAdvantage',
-  'whitenAdvantages',
-  'gdpo',
-  'reinforcePlusPlus',
-  'reinforcePlusPlusBaseline',
-  'remax',
-];
-
 function build(settings: z.output<typeof schema>, steps: readonly Step[]): Plugin {
-  const isCentered = !steps.some(({ name }) => uncentering.includes(name));
+  // The group attribution would blow a tied group's advantages up to ±1.
+  const isCentered = !steps.some((step) => step.uncentered);
   const {
     window,
     surrogate,

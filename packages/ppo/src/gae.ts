@@ -53,6 +53,7 @@ export function generalizedAdvantage(options: GaeOptions = {}): Plugin<'values'>
     optional: ['tokenRewards'],
     needsNoGroups: true,
     provides: ['returns'],
+    uncentered: true,
     estimate: (rollouts) => gae({ ...rollouts, rewards: rewardsPerToken(rollouts) }, settings),
     advise: ({ steps }) =>
       steps.some((step) => step.outputs?.includes('values'))

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { defineStep, type Plugin, type Step, type Tensors } from '@polopt/core';
-import { parse, rowSum } from '@polopt/core/internal';
+import { parse, readsField, rowSum } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import { controllerState, measureKl, nextState } from './kl-controller.js';
@@ -16,8 +16,8 @@ const schema = sourceSchema.extend({
 /** Options of {@link klReward}. */
 export type KlRewardOptions = z.input<typeof schema>;
 
-const readsTokenRewards = ({ estimate, needs = [], optional = [] }: Step): boolean =>
-  estimate !== undefined && [...needs, ...optional].includes('tokenRewards');
+const readsTokenRewards = (step: Step): boolean =>
+  step.estimate !== undefined && readsField(step, 'tokenRewards');
 
 function build(settings: z.output<typeof schema>, perToken: boolean): Plugin<string> {
   const { estimator, coefficient, adaptive } = settings;

@@ -6,11 +6,10 @@ import {
   maxOver,
   meanOver,
   type Metrics,
-  type NoOptions,
   type Plugin,
   type Tensors,
 } from '@polopt/core';
-import { refuseOptions } from '@polopt/core/internal';
+import { type NoOptions, refuseOptions } from '@polopt/core/internal';
 
 /** How far the policy has moved on this batch. Every surrogate reports it. */
 export const driftMetrics = (

@@ -38,6 +38,7 @@ export function whitenAdvantages(options: WhitenOptions = {}): Plugin<'advantage
     name: 'whitenAdvantages',
     options: settings,
     needs: ['advantages'],
+    uncentered: true,
     refine: ({ advantages, mask }) => ({
       advantages: whiten({ values: advantages, mask }, settings),
     }),

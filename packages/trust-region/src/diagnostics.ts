@@ -5,12 +5,18 @@ import {
   meanOver,
   type Metrics,
   minOver,
-  type NoOptions,
   type Plugin,
   rowMean,
   withoutGradient,
 } from '@polopt/core';
-import { expm1, limited, liveRows, rowSum, refuseOptions } from '@polopt/core/internal';
+import {
+  expm1,
+  limited,
+  liveRows,
+  rowSum,
+  type NoOptions,
+  refuseOptions,
+} from '@polopt/core/internal';
 import { estimators } from '@polopt/ppo/internal';
 
 import { type Mismatch, mismatchOf } from './mismatch.js';

@@ -7,14 +7,13 @@ export {
   type ImportanceWeightOptions,
   importanceWeights,
 } from './importance.js';
-export { improvementMargin, type Margin, type MarginInput } from './margin.js';
+export { improvementMargin, type Margin } from './margin.js';
 export {
   inTrustRegion,
   trustRegionMask,
   type TrustRegionMaskOptions,
   type TrustRegionTestOptions,
 } from './mask.js';
-export type { Mismatch } from './mismatch.js';
 export { offPolicyMask, type OffPolicyMaskOptions } from './off-policy-mask.js';
 export {
   rejectionMask,

@@ -19,8 +19,12 @@ import {
 
 import { trustRegionBounds } from './bounds.js';
 
-/** The argument of {@link improvementMargin}. */
-export type MarginInput = {
+/**
+ * The argument of {@link improvementMargin}.
+ *
+ * @inline
+ */
+type MarginInput = {
   /** `[B]`, each from 0 to 1. */
   readonly rewards: tf.Tensor;
   /** `[B,T]`, under the trained policy. */

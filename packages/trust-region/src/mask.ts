@@ -28,37 +28,37 @@ import { pinsker } from './bounds.js';
 
 const limit = z.number().nonnegative().or(z.literal(Infinity));
 
-const maskShape = {
-  /**
-   * What must be at most `delta`: a response's largest KL (`max`, the default), its `mean` KL, or both
-   * (`combined`); or one of the length-neutral statistics, `lengthNeutral` (LN-TRM) and `ser`.
-   */
-  test: z.enum(['max', 'mean', 'combined', 'lengthNeutral', 'ser']).default('max'),
-  /** By default the paper's: max 0.05, mean 0.001, combined 0.1, ser 0.05. It has none for LN-TRM. */
-  delta: limit.optional(),
-  /** For `combined`, the limit on the mean. Default 0.002. */
-  meanDelta: limit.optional(),
-  /** For `lengthNeutral`, the KL per token that its weights assume. Default 0.05. */
-  maxKl: z.number().nonnegative().optional(),
-  /** For `lengthNeutral`, the total variation that its weights assume. Default `√(maxKl/2)`. */
-  maxTv: z.number().min(0).max(1).optional(),
-};
-
 const paperDeltas = { max: 0.05, mean: 0.001, combined: 0.1, ser: 0.05, lengthNeutral: undefined };
 const onlyFor = { meanDelta: 'combined', maxKl: 'lengthNeutral', maxTv: 'lengthNeutral' } as const;
 
-const testSchema = z.strictObject(maskShape).superRefine((options, context) => {
-  const refuse = (key: keyof typeof options, message: string): void =>
-    context.addIssue({ code: 'custom', path: [key], input: options[key], message });
-  if (options.test === 'lengthNeutral' && options.delta === undefined) {
-    refuse('delta', 'The paper has no default for "lengthNeutral", so give one, such as 0.05');
-  }
-  for (const key of Object.keys(onlyFor) as (keyof typeof onlyFor)[]) {
-    if (options[key] !== undefined && options.test !== onlyFor[key]) {
-      refuse(key, `It has an effect only with "test": "${onlyFor[key]}"`);
+const testSchema = z
+  .strictObject({
+    /**
+     * What must be at most `delta`: a response's largest KL (`max`, the default), its `mean` KL, or both
+     * (`combined`); or one of the length-neutral statistics, `lengthNeutral` (LN-TRM) and `ser`.
+     */
+    test: z.enum(['max', 'mean', 'combined', 'lengthNeutral', 'ser']).default('max'),
+    /** By default the paper's: max 0.05, mean 0.001, combined 0.1, ser 0.05. It has none for LN-TRM. */
+    delta: limit.optional(),
+    /** For `combined`, the limit on the mean. Default 0.002. */
+    meanDelta: limit.optional(),
+    /** For `lengthNeutral`, the KL per token that its weights assume. Default 0.05. */
+    maxKl: z.number().nonnegative().optional(),
+    /** For `lengthNeutral`, the total variation that its weights assume. Default `√(maxKl/2)`. */
+    maxTv: z.number().min(0).max(1).optional(),
+  })
+  .superRefine((options, context) => {
+    const refuse = (key: keyof typeof options, message: string): void =>
+      context.addIssue({ code: 'custom', path: [key], input: options[key], message });
+    if (options.test === 'lengthNeutral' && options.delta === undefined) {
+      refuse('delta', 'The paper has no default for "lengthNeutral", so give one, such as 0.05');
     }
-  }
-});
+    for (const key of Object.keys(onlyFor) as (keyof typeof onlyFor)[]) {
+      if (options[key] !== undefined && options.test !== onlyFor[key]) {
+        refuse(key, `It has an effect only with "test": "${onlyFor[key]}"`);
+      }
+    }
+  });
 
 /** The options of {@link trustRegionMask}, for the recipe to extend. */
 export const maskSchema = testSchema

@@ -4,7 +4,11 @@ import { type AdviceContext, type Tensors, zeroMasked } from '@polopt/core';
 import { checkShapes, idleOnPolicy, toFloat } from '@polopt/core/internal';
 import { z } from 'zod';
 
-/** The trainer's and the sampler's log-probs of the same tokens, and their mask, all `[B,T]`. */
+/**
+ * The trainer's and the sampler's log-probs of the same tokens, and their mask, all `[B,T]`.
+ *
+ * @inline
+ */
 export type Mismatch = Tensors<'logProbs' | 'samplerLogProbs' | 'mask'>;
 
 /** `ln(trainer / sampler)` at live tokens, and 0 elsewhere. */

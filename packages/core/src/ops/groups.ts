@@ -51,6 +51,10 @@ export const groupSum = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
     }),
   );
 
+/** For each row, how many rows its group has. */
+export const groupSizes = (groupIds: tf.Tensor): tf.Tensor =>
+  tf.tidy(() => groupSum(tf.ones(groupIds.shape), groupIds));
+
 /** For `values [B]`, each row's group maximum. It has no gradient. */
 export const groupMax = (values: tf.Tensor, groupIds: tf.Tensor): tf.Tensor =>
   reduceGroups(values, groupIds, 'max');
