@@ -45,7 +45,7 @@ const importDirection = Object.entries(mayImport).map(([name, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'docs/api', 'runs', '.cache'] },
+  { ignores: ['**/dist', 'docs/api', 'runs', '.cache'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],

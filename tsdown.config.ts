@@ -1,5 +1,7 @@
 import { defineConfig } from 'tsdown';
 
+import { readableDeclarations } from './release/declarations.ts';
+
 export default defineConfig({
   entry: {
     index: 'packages/algorithms/src/index.ts',
@@ -13,6 +15,8 @@ export default defineConfig({
   format: 'esm',
   fixedExtension: false,
   dts: true,
+  plugins: [readableDeclarations()],
   copy: ['packages/backend/src/native'],
+  checks: { pluginTimings: false },
   logLevel: 'warn',
 });

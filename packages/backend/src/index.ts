@@ -1,2 +1,7 @@
+/**
+ * Loads a TensorFlow.js backend in Node, with polopt's kernels.
+ *
+ * @module polopt/backend
+ */
 export type { BackendName } from './names.js';
 export { type ActiveBackend, useBackend } from './use-backend.js';

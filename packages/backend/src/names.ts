@@ -1,5 +1,10 @@
-/** The backends, under the names that TensorFlow.js gives them. */
-export const backendNames = ['tensorflow', 'webgpu', 'wasm', 'cpu'] as const;
-
 /** `tensorflow` is the native binding to libtensorflow, and `cpu` is plain JavaScript. */
-export type BackendName = (typeof backendNames)[number];
+export type BackendName = 'tensorflow' | 'webgpu' | 'wasm' | 'cpu';
+
+/** The backends, under the names that TensorFlow.js gives them. */
+export const backendNames = [
+  'tensorflow',
+  'webgpu',
+  'wasm',
+  'cpu',
+] as const satisfies readonly BackendName[];

@@ -1,0 +1,198 @@
+/** Installs what `pnpm tarballs` packed, and the last commit, into empty projects. */
+import { execFile } from 'node:child_process';
+import { copyFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+
+import {
+  entryPoints,
+  type Package,
+  root,
+  singlePackages,
+  tarballOf,
+  umbrella,
+  withSiblings,
+} from './packages.ts';
+
+// A user's shell has none of what pnpm and vitest add, which would lead back to the checkout.
+const env = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(npm_(?!config_(registry|cache|cafile)$)|pnpm_|NODE_(PATH|ENV)$)/.test(name),
+    ),
+  ),
+  PATH: process.env
+    .PATH!.split(delimiter)
+    .filter((folder) => !folder.includes('node_modules'))
+    .join(delimiter),
+};
+
+/** A program's standard output. If it fails, the error has all that it printed. */
+const run = (cwd: string, program: string, ...args: string[]) =>
+  new Promise<string>((resolve, reject) => {
+    execFile(program, args, { cwd, env }, (error, stdout) =>
+      error ? reject(new Error(`${error.message}\n${stdout}`)) : resolve(stdout),
+    );
+  });
+
+const tool = (name: string) => join(root, 'node_modules/.bin', name);
+const packed = (each: Package) => join(root, 'tarballs', tarballOf(each));
+const install = (project: string, ...args: string[]) =>
+  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...args);
+const polopt = (project: string, ...args: string[]) =>
+  run(project, 'npx', '--no', '--', 'polopt', ...args);
+
+const scratch = await mkdtemp(join(tmpdir(), 'polopt-install-'));
+afterAll(() => rm(scratch, { recursive: true }));
+
+const empty = (project: string) =>
+  writeFile(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+
+async function newProject() {
+  const project = await mkdtemp(join(scratch, 'project-'));
+  await empty(project);
+  await copyFile(join(root, 'release/consumer/losses.js'), join(project, 'losses.js'));
+  return project;
+}
+
+const lossesIn = async (project: string, name: string, core: string) =>
+  JSON.parse(await run(project, 'node', 'losses.js', name, core)) as {
+    names: string[];
+    losses: Record<string, number[]>;
+  };
+
+/** Compiles `source` as a user would. An error in a declaration of ours counts too. */
+async function typeCheck(project: string, source: string) {
+  await writeFile(join(project, 'use.ts'), source);
+  for (const [module, moduleResolution] of [
+    ['nodenext', 'nodenext'],
+    ['esnext', 'bundler'],
+  ]) {
+    const compilerOptions = { module, moduleResolution, target: 'es2022', strict: true, types: [] };
+    const config = { compilerOptions, files: ['use.ts'] };
+    await writeFile(join(project, 'tsconfig.json'), JSON.stringify(config));
+    expect(await run(project, tool('tsc'), '--noEmit'), moduleResolution).toBe('');
+  }
+}
+
+const importAll = (names: string[]) =>
+  names.map((name, at) => `export * as entry${at} from '${name}';\n`).join('');
+
+test.concurrent.each([umbrella, ...singlePackages])(
+  '$name is clean for publint and are-the-types-wrong',
+  async (each) => {
+    await expect(run(scratch, tool('publint'), '--strict', packed(each))).resolves.toMatch(
+      /All good/,
+    );
+    await expect(
+      run(scratch, tool('attw'), '--profile', 'esm-only', '--no-definitely-typed', packed(each)),
+    ).resolves.toMatch(/node16 \(from ESM\)/);
+  },
+);
+
+let fromUmbrella: Awaited<ReturnType<typeof lossesIn>>;
+
+describe.each([
+  ['its tarball', packed(umbrella)],
+  ['git', `git+${pathToFileURL(root).href}`],
+])('polopt from %s', (_, source) => {
+  const specifiers = entryPoints.map(({ specifier }) => specifier);
+  let project: string;
+  beforeAll(async () => {
+    project = await newProject();
+    await install(project, source);
+  });
+
+  test('every entry point loads in Node, on the one copy of tfjs', async () => {
+    const script = `
+      import { createRequire } from 'node:module';
+      const counts = [];
+      for (const name of ${JSON.stringify(specifiers)}) counts.push(Object.keys(await import(name)).length);
+      await (await import('polopt/backend')).useBackend('wasm');
+      const tf = await import('@tensorflow/tfjs');
+      const { rowMean } = await import('polopt');
+      const isOurs = rowMean(tf.ones([1, 2]), tf.ones([1, 2])) instanceof tf.Tensor;
+      const cores = Object.keys(createRequire(import.meta.url).cache).filter((file) => file.includes('tfjs-core'));
+      console.log(JSON.stringify({ counts, isOurs, backend: tf.getBackend(), cores: cores.length }));`;
+    await writeFile(join(project, 'load.js'), script);
+    const { counts, ...loaded } = JSON.parse(await run(project, 'node', 'load.js'));
+    expect(counts).not.toContain(0);
+    expect(loaded).toEqual({ isOurs: true, backend: 'wasm', cores: 1 });
+  });
+
+  test('it computes a loss', async () => {
+    fromUmbrella = await lossesIn(project, 'polopt', 'polopt');
+    // Seven live tokens whose advantages add up to 4.5, each at a ratio of e^0.05.
+    expect(fromUmbrella.losses.tokenMean).toEqual([expect.closeTo((-4.5 / 7) * Math.exp(0.05), 5)]);
+  });
+
+  test('it type-checks under nodenext and bundler', () =>
+    typeCheck(
+      project,
+      `${importAll(specifiers)}
+      import { type Algorithm, dapo, fipo, pipe } from 'polopt';
+      export const algorithm: Algorithm<'advantages'> = pipe(dapo({ clipHigh: 0.3 }), fipo());
+      // @ts-expect-error A misspelt option.
+      dapo({ clipHi: 0.3 });`,
+    ));
+
+  async function train(out: string) {
+    await polopt(project, 'train', '--steps', '2', '--out', out);
+    return JSON.parse(await readFile(join(project, out, 'summary.json'), 'utf8'));
+  }
+
+  test('npx polopt train runs the embedded default with nothing else installed', async () => {
+    expect(await train('first')).toMatchObject({ status: 'finished', steps: 2, backend: 'wasm' });
+  });
+
+  test('npx polopt setup names the package that it needs, and then gives the native backend', async () => {
+    const needed = ['--ignore-scripts', '@tensorflow/tfjs-node-gpu@4.22.0'];
+    await expect(polopt(project, 'setup')).rejects.toThrow(`npm install ${needed.join(' ')}`);
+    await install(project, ...needed);
+    expect(await polopt(project, 'setup')).toContain('libtensorflow');
+    expect(await train('second')).toMatchObject({
+      status: 'finished',
+      backend: 'tensorflow',
+      device: expect.stringContaining("polopt's kernels"),
+    });
+  });
+});
+
+describe('a single package', () => {
+  // One folder serves them in turn, so that tfjs is unpacked once. npm removes the last one's packages.
+  let project: string;
+  beforeAll(async () => {
+    project = await newProject();
+  });
+
+  async function installOnly(packages: Package[]) {
+    await empty(project);
+    await install(project, ...packages.map(packed));
+    const lock = JSON.parse(await readFile(join(project, 'package-lock.json'), 'utf8'));
+    expect(
+      Object.keys(lock.packages)
+        .filter((path) => path.includes('polopt'))
+        .sort(),
+    ).toEqual(packages.map(({ name }) => `node_modules/${name}`).sort());
+  }
+
+  test.each(singlePackages)('$name installs alone and computes what polopt does', async (each) => {
+    const packages = withSiblings(each);
+    const core = singlePackages.find(({ name }) => name === '@polopt/core')!;
+    await installOnly([...new Set([...packages, core])]);
+    const { names, losses } = await lossesIn(project, each.name, core.name);
+    expect(names).not.toEqual([]);
+    expect(losses).toEqual(
+      Object.fromEntries(
+        Object.entries(fromUmbrella.losses).filter(([name]) => names.includes(name)),
+      ),
+    );
+  });
+
+  test('they type-check under nodenext and bundler', async () => {
+    await installOnly(singlePackages);
+    await typeCheck(project, importAll(singlePackages.map(({ name }) => name)));
+  });
+});
