@@ -64,16 +64,17 @@ export const modelFields = {
 
 /** The flags that choose examples and how they are scored. */
 export const dataFields = {
-  data: textField('FILE', 'prompts and answers, as JSON Lines or a JSON array'),
-  promptColumn: textField('NAME', 'the column with the prompt (default: prompt)'),
+  data: textField('FILE', 'prompts and answers, as JSON Lines, a JSON array, CSV or TSV'),
+  promptColumn: textField('NAME', 'the column with the prompt (default: prompt, or else question)'),
   answerColumn: textField('NAME', 'the column with the answer (default: answer)'),
   reward: z
     .union([z.string(), z.array(z.string()).min(1)])
-    .default('exact')
+    .optional()
     .meta({
       value: 'NAME|FILE',
       repeats: true,
-      description: 'exact, number or a module; repeat it for several, with :WEIGHT after any',
+      description:
+        'exact, number or a module; repeat it for several, with :WEIGHT after any (default: exact, or number if every answer ends in #### N)',
     }),
 };
 

@@ -1,10 +1,11 @@
 import { PoloptError } from '@polopt/core';
-import { messageOf, suggest } from '@polopt/core/internal';
+import { suggest } from '@polopt/core/internal';
 import { type Example, exactReward, numberReward, type Reward } from '@polopt/trainer';
-import { nameRewards } from '@polopt/trainer/internal';
+import { markedAnswer, settingsSchema } from '@polopt/trainer/internal';
 import { existsSync } from 'node:fs';
-import { parse as parsePath, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { resolve } from 'node:path';
+
+import { importRewards } from './reward-module.js';
 
 const builtIn = new Map<string, (examples: readonly Example[]) => Reward>([
   ['exact', (examples) => exactReward({ choices: examples.map(({ answer }) => answer) })],
@@ -20,34 +21,31 @@ function split(spec: string): { source: string; weight: string | undefined } {
 export const anchorReward = (spec: string): string =>
   builtIn.has(split(spec).source) ? spec : resolve(spec);
 
-async function importRewards(path: string): Promise<Reward[]> {
-  if (!existsSync(path)) {
-    throw new PoloptError(
-      'INVALID_OPTION',
-      `--reward: "${path}" is neither a built-in reward nor a file. ${suggest(path, [...builtIn.keys()])}`,
-    );
-  }
-  const module = (await import(pathToFileURL(resolve(path)).href).catch((cause: unknown) => {
-    throw new PoloptError('REWARD_FAILED', `Cannot load ${path}: ${messageOf(cause)}`, { cause });
-  })) as { default?: unknown };
-  if (module.default === undefined) {
-    throw new PoloptError(
-      'REWARD_FAILED',
-      `${path} has no default export. Write: export default ({ completion, answer }) => …`,
-    );
-  }
-  return nameRewards(module.default, `The default export of ${path}`, parsePath(path).name);
+function existing(path: string): string {
+  if (existsSync(path)) return path;
+  throw new PoloptError(
+    'INVALID_OPTION',
+    `--reward: "${path}" is neither a built-in reward nor a file. ${suggest(path, [...builtIn.keys()])}`,
+  );
 }
 
-/** The rewards that `--reward` names: each is `exact`, `number` or a module, with an optional weight. */
+/** Worked solutions that end in `#### 18` call for a worked response, which `exact` would not take. */
+const defaultReward = (examples: readonly Example[]): string =>
+  examples.every(({ answer }) => /\d/.test(markedAnswer(answer) ?? '')) ? 'number' : 'exact';
+
+/**
+ * The rewards that `--reward` names: each is `exact`, `number` or a module, with an optional weight.
+ * `timeout` is that of `--reward-timeout`.
+ */
 export async function loadRewards(
-  specs: string | readonly string[],
+  specs: string | readonly string[] | undefined,
   examples: readonly Example[],
+  timeout = settingsSchema.shape.rewardTimeout.parse(undefined),
 ): Promise<Reward[]> {
   const rewards: Reward[] = [];
-  for (const { source, weight = 1 } of [specs].flat().map(split)) {
+  for (const { source, weight = 1 } of [specs ?? defaultReward(examples)].flat().map(split)) {
     const make = builtIn.get(source);
-    for (const reward of make ? [make(examples)] : await importRewards(source)) {
+    for (const reward of make ? [make(examples)] : await importRewards(existing(source), timeout)) {
       rewards.push({ ...reward, weight: Number(weight) * (reward.weight ?? 1) });
     }
   }

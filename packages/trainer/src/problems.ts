@@ -2,11 +2,21 @@ import { type Policy, PoloptError } from '@polopt/core';
 import { deriveSeed, parse, permutation } from '@polopt/core/internal';
 import { z } from 'zod';
 
-import { type Example, exampleSchema } from './prompt-file.js';
-import { type NamedReward, quote } from './rewards.js';
+import { type Example, exampleSchema, places } from './prompts/example.js';
+import { type NamedReward, objectionTo, quote } from './rewards.js';
 
 /** An example, and its prompt as token ids. */
 export type Problem = { readonly example: Example; readonly promptTokens: readonly number[] };
+
+/** A policy that refuses a prompt does not know where it came from. */
+function encode(policy: Policy, { prompt }: Example, place: string): readonly number[] {
+  try {
+    return policy.encode(prompt);
+  } catch (cause) {
+    if (!(cause instanceof PoloptError)) throw cause;
+    throw new PoloptError(cause.code, `${place}: ${cause.message}`, { cause });
+  }
+}
 
 /** Encodes every prompt, and refuses before any work an example that could not be trained on. */
 export function toProblems(
@@ -22,16 +32,17 @@ export function toProblems(
     'INVALID_DATA',
   );
   return examples.map((example, index) => {
-    const place = `${label}, example ${index + 1}`;
+    const place = places.get(example) ?? `${label}, example ${index + 1}`;
     parse(place, exampleSchema, example, 'INVALID_DATA');
     const refuse = (why: string): never => {
       throw new PoloptError('INVALID_DATA', `${place} (${quote(example)}) ${why}.`);
     };
-    for (const { name, check } of rewards) {
-      const problem = check?.(example);
-      if (problem !== undefined) refuse(`cannot be scored by the reward "${name}": ${problem}`);
+    for (const reward of rewards) {
+      const why = objectionTo(example, reward, place);
+      if (why !== undefined) refuse(`cannot be scored by the reward "${reward.name}": ${why}`);
     }
-    const promptTokens = policy.encode(example.prompt);
+    const promptTokens = encode(policy, example, place);
+    if (promptTokens.length === 0) refuse('has no token that the model knows');
     if (promptTokens.length + maxNewTokens > policy.maxLength) {
       refuse(
         `has ${promptTokens.length} tokens, and with ${maxNewTokens} new ones passes the model's limit of ${policy.maxLength}. Shorten it, or lower --max-new-tokens`,

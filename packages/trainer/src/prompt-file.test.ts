@@ -1,3 +1,4 @@
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 
@@ -32,8 +33,12 @@ test('finds columns by option, or despite case and spaces', async () => {
 test.each<[string | Uint8Array, RegExp, PromptFileOptions?]>([
   ['', /data.jsonl has no rows/],
   [`${lines[0]!}\n\n{"prompt": "cut`, /data.jsonl, line 3 is not valid JSON/],
-  ['[{"prompt":"p"}, 7]', /data.jsonl, item 2: got 7/],
-  ['{"question":"q"}', /line 1 has no column "prompt"; it has "question".*--prompt-column/],
+  ['[{"prompt":"p"}, 7]', /data.jsonl, line 1, item 2: got 7/],
+  ['[\n {"prompt":"a,[\\"",\n"answer":[1,2]},\n\n {"prompt":""}]', /data.jsonl, line 5, item 2/],
+  ['[\n{"prompt":"a"}\n{"prompt":"b"}]', /not valid JSON .*at line 3/],
+  ['{"prompt":"p","answer":12345678901234567891}', /line 1: the answer has more digits/],
+  [`\n{"prompt":"${'a'.repeat(200_001)}"}`, /line 2.*at most 200,000 characters/],
+  ['{"text":"q"}', /line 1 has no column "prompt" or "question"; it has "text".*--prompt-column/],
   ['{"prompt":"p"}', /no column "gold".*--answer-column/, { answerColumn: 'gold' }],
   ['{"Prompt":"a","PROMPT":"b"}', /both "Prompt" and "PROMPT"/],
   ['{"prompt":" "}', /line 1: "prompt" is " ". A prompt must not be blank/],
@@ -44,4 +49,18 @@ test.each<[string | Uint8Array, RegExp, PromptFileOptions?]>([
     code: 'INVALID_DATA',
     message: expect.stringMatching(message),
   });
+});
+
+test('takes "question" for the prompt only where there is no "prompt"', async () => {
+  expect(await load('{"question":"q"}\n{"question":"q","prompt":"p"}')).toMatchObject([
+    { prompt: 'q' },
+    { prompt: 'p' },
+  ]);
+});
+
+test('refuses a file past the limits on size and rows', async () => {
+  const path = join(scratch({ big: '' }), 'big');
+  truncateSync(path, 200e6 + 1);
+  await expect(loadPrompts(path)).rejects.toThrow('over the limit of 200 MB');
+  await expect(load(`[${'0,'.repeat(1e6)}0]`)).rejects.toThrow('over 1,000,000 rows');
 });

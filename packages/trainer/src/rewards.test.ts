@@ -59,6 +59,23 @@ describe('exact', () => {
     ['-5', 5, false],
     ['.5', 5, false],
     ['', '*', false],
+    ['1000', '1,000', true],
+    ['18', '$18', true],
+    ['$18.00', 18, true],
+    ['18', '18.0', true],
+    ['42', '4.2E+01', true],
+    ['-5', '-$5', true],
+    ['100000', '1,00,000', true],
+    ['1000', '1\u202f000 €', true],
+    ['18', '١٨', true],
+    ['1,5', '1,5', true],
+    ['1.5', '1,5', true],
+    ['15', '1,5', false],
+    ['1', '1,000', false],
+    ['18', '180', false],
+    ['134', '0134', false],
+    ['12345678901234567891', '12345678901234567890', false],
+    ['18', 'She sells 9.\n#### 18', true],
   ])('%j for %j is %s', (completion, answer, right) => {
     expect(scoreOf(exactReward(), completion, answer)).toBe(right);
   });
@@ -92,9 +109,27 @@ describe('number', () => {
     ['-7', 7, false],
     ['7 or 8', 7, false],
     ['no idea', 0, false],
+    ['1000', '1,000', true],
+    ['1.5', '1,5', true],
+    ['5', '1,5', false],
+    ['1234.5', '1.234,50 €', true],
+    ['1000000', "1'000'000", true],
+    ['1000', '1 000', true],
+    ['答案是-5', -5, true],
+    ['उत्तर १८ है', '18', true],
+    ['150000000000', '1.5E+11', true],
+    ['½', 0.5, true],
+    ['18', '18 dollars', true],
   ])('%j for %j is %s', (completion, answer, right) => {
     expect(scoreOf(numberReward(), completion, answer)).toBe(right);
   });
+
+  test.each(['3 or 4', '1 1/2', '1½', '3:30', '2024-01-05', '(5)', '5-', '1,5 kg'])(
+    'refuses the answer %j, which is not one number',
+    (answer) => {
+      expect(numberReward().check!({ prompt: 'p', answer })).toContain('could mean');
+    },
+  );
 
   test('refuses an example whose answer holds no number', () => {
     expect(numberReward().check!({ prompt: 'p', answer: 'positive' })).toContain('holds no number');

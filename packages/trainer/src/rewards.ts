@@ -2,7 +2,7 @@ import { PoloptError, type Prompt } from '@polopt/core';
 import { messageOf, parse, show } from '@polopt/core/internal';
 import { z } from 'zod';
 
-import type { Example } from './prompt-file.js';
+import { type Example, places } from './prompts/example.js';
 
 /** What a reward judges: a response, beside every column of its example. */
 export type RewardInput = {
@@ -91,30 +91,96 @@ export type Verdict = {
 export const quote = ({ prompt }: Pick<Example, 'prompt'>): string =>
   show(typeof prompt === 'string' ? prompt : prompt.at(-1)?.content);
 
-async function callReward(
-  { name, score }: NamedReward,
-  input: RewardInput,
-  timeout: number,
-): Promise<number | null> {
+/** Thrown in place of the result of a user's code that ran past its time limit. */
+export class Overdue extends Error {
+  constructor(seconds: number) {
+    super(`took over ${seconds} s (the limit of --reward-timeout)`);
+  }
+}
+
+/** The result of `work`, unless it takes longer than this. */
+export async function withinTime<Result>(
+  seconds: number,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Overdue(seconds)), seconds * 1000);
+  });
+  try {
+    return await Promise.race([work(), late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+const describeThrow = (cause: unknown): string =>
+  cause instanceof Overdue
+    ? cause.message
+    : `threw ${JSON.stringify(messageOf(cause).slice(0, 500))}`;
+
+/** What a reward's `check` has against an example, if anything. */
+export function objectionTo(
+  example: Example,
+  { name, check }: NamedReward,
+  place: string,
+): string | undefined {
   const failure = (what: string, cause?: unknown): PoloptError =>
     new PoloptError(
       'REWARD_FAILED',
-      `The reward "${name}" ${what}, for the prompt ${quote(input)} and the response ${show(input.completion)}. It must return a finite number, or null when it cannot judge.`,
+      `The check of the reward "${name}" ${what}, for ${place}. It must return text that says what is wrong, or nothing, and cannot be async.`,
       { cause },
     );
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    const what = `took over ${timeout} s (the limit of --reward-timeout)`;
-    timer = setTimeout(() => reject(failure(what)), timeout * 1000);
-  });
-  const scored = (async (): Promise<unknown> => score(input))().catch((cause: unknown) => {
-    throw failure(`threw ${show(messageOf(cause))}`, cause);
-  });
-  const value = await Promise.race([scored, late]).finally(() => clearTimeout(timer));
-  if (value === null) return null;
-  if (typeof value === 'boolean') return Number(value);
-  if (typeof value === 'number' && Number.isFinite(Math.fround(value))) return value;
-  throw failure(`returned ${show(value)}`);
+  let objection: unknown;
+  try {
+    objection = check?.(example) ?? undefined;
+  } catch (cause) {
+    throw failure(describeThrow(cause), cause);
+  }
+  if (objection === undefined || typeof objection === 'string') return objection;
+  // Left alone, an async check that rejects would end the process.
+  if (objection instanceof Promise) objection.catch(() => undefined);
+  throw failure(`returned ${show(objection)}`);
+}
+
+/** One of a reward's functions: how a message names it, and what it may return. */
+type Duty<Result> = { title: string; rule: string; result: z.ZodType<Result> };
+
+const scoring: Duty<number | null> = {
+  title: 'The reward',
+  rule: 'a finite number, or null when it cannot judge',
+  result: z.union([
+    z.number().refine((score) => Number.isFinite(Math.fround(score))),
+    z.boolean().transform(Number),
+    z.null(),
+  ]),
+};
+const judgingForm: Duty<boolean> = {
+  title: 'isWellFormed of the reward',
+  rule: 'true or false',
+  result: z.boolean(),
+};
+
+async function call<Result>(
+  { title, rule, result }: Duty<Result>,
+  name: string,
+  work: (input: RewardInput) => unknown,
+  input: RewardInput,
+  timeout: number,
+): Promise<Result> {
+  const fail = (what: string, cause?: unknown): never => {
+    const place = places.get(input.example);
+    throw new PoloptError(
+      'REWARD_FAILED',
+      `${title} "${name}" ${what}, for the prompt ${quote(input)}${place ? ` (${place})` : ''} and the response ${show(input.completion)}. It must return ${rule}.`,
+      { cause },
+    );
+  };
+  const value = await withinTime(timeout, () => work(input)).catch((cause: unknown) =>
+    fail(describeThrow(cause), cause),
+  );
+  const checked = result.safeParse(value);
+  return checked.success ? checked.data : fail(`returned ${show(value)}`);
 }
 
 /** Scores one response with every reward. `timeout` is in seconds. */
@@ -123,13 +189,16 @@ export async function judge(
   input: RewardInput,
   timeout: number,
 ): Promise<Verdict> {
-  const scores = await Promise.all(rewards.map((reward) => callReward(reward, input, timeout)));
+  const scores = await Promise.all(
+    rewards.map(({ name, score }) => call(scoring, name, score, input, timeout)),
+  );
+  const { name = '', isWellFormed } = rewards.find((reward) => reward.isWellFormed) ?? {};
   const weighted = scores.flatMap((score, i) =>
     score === null ? [] : [score * (rewards[i]?.weight ?? 1)],
   );
   return {
     reward: weighted.length > 0 ? weighted.reduce((a, b) => a + b) : null,
     scores,
-    wellFormed: rewards.find((reward) => reward.isWellFormed)?.isWellFormed?.(input),
+    wellFormed: isWellFormed && (await call(judgingForm, name, isWellFormed, input, timeout)),
   };
 }

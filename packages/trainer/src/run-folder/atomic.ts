@@ -5,16 +5,43 @@ import { join } from 'node:path';
 /** The ending of something that is still being written, which is safe to delete. */
 export const partial = '.partial';
 
+/** Why the system found no room, by its error code. */
+const noRoom: Partial<Record<string, string>> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it is over the size that the system allows a file',
+};
+
+/** For `catch`: says what could not be written for lack of room, which the system's error does not. */
+export const failedToWrite =
+  (path: string) =>
+  (error: unknown): never => {
+    const why = noRoom[(error as NodeJS.ErrnoException | undefined)?.code ?? ''];
+    if (why && error instanceof Error) {
+      error.message = `Cannot write ${path}: ${why}. What was saved before is intact. Make room, then run the same command with --resume.`;
+    }
+    throw error;
+  };
+
 /** Forces a file's data onto the disk. */
 export async function flush(path: string): Promise<void> {
   const file = await open(path, 'r+');
-  await file.sync().finally(() => file.close());
+  await file
+    .sync()
+    .catch(failedToWrite(path))
+    .finally(() => file.close());
 }
 
 /** Writes a value as JSON. A reader sees the old file or the new one, never a part. */
 export async function writeJson(path: string, value: unknown): Promise<void> {
-  await writeFile(path + partial, `${JSON.stringify(value, null, 2)}\n`, { flush: true });
-  await rename(path + partial, path);
+  const draft = path + partial;
+  try {
+    await writeFile(draft, `${JSON.stringify(value, null, 2)}\n`, { flush: true });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    failedToWrite(path)(error);
+  }
 }
 
 /** Has `fill` write a folder, which takes the name `path` only once it is whole. */
@@ -32,6 +59,8 @@ export async function writeFolder(
     }
     await removeFolder(path);
     await rename(draft, path);
+  } catch (error) {
+    failedToWrite(path)(error);
   } finally {
     await rm(draft, { recursive: true, force: true });
   }

@@ -1,0 +1,37 @@
+import type { Prompt } from '@polopt/core';
+import { z } from 'zod';
+
+import { limits, thousands } from '../limits.js';
+
+/** One problem to train or test on. Every column reaches the reward. */
+export type Example = {
+  readonly prompt: Prompt;
+  readonly answer?: unknown;
+  readonly [column: string]: unknown;
+};
+
+const expectedPrompt = 'A prompt is text, or a list of messages with "role" and "content" as text';
+
+const lengthOf = (prompt: Prompt): number =>
+  typeof prompt === 'string'
+    ? prompt.length
+    : prompt.reduce((sum, { role, content }) => sum + role.length + content.length, 0);
+
+/** What a row must have. The length is checked here because tokenizing a huge text takes minutes. */
+export const exampleSchema = z.looseObject({
+  prompt: z
+    .union(
+      [
+        z.string().regex(/\S/, 'A prompt must not be blank'),
+        z.array(z.looseObject({ role: z.string(), content: z.string() })).min(1, expectedPrompt),
+      ],
+      expectedPrompt,
+    )
+    .refine(
+      (prompt) => lengthOf(prompt) <= limits.promptCharacters,
+      `A prompt may have at most ${thousands(limits.promptCharacters)} characters. Shorten it`,
+    ),
+});
+
+/** The file and line of each loaded example. It is kept apart, since it is no column of the data. */
+export const places = new WeakMap<object, string>();

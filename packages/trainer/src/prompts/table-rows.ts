@@ -1,0 +1,104 @@
+/** The rows of a CSV or TSV file. What could be read in two ways is refused. */
+import { show } from '@polopt/core/internal';
+
+import { parseJson } from '../text-file.js';
+import { readNumber } from '../written-number.js';
+import { findColumns, fold, type PromptFileOptions } from './columns.js';
+import { findHeader } from './header.js';
+import { isFilled, readRecords } from './records.js';
+import { placeOf, refuse, type Row } from './row.js';
+
+type Cells = Record<string, string>;
+
+/** A row's cells by the names of their columns. */
+function nameCells(place: string, names: readonly string[], cells: readonly string[]): Cells {
+  // pandas and R number the rows in a first column with no name.
+  const isRowNumber = (cell: string, at: number): boolean => at === 0 && /^\d+$/.test(cell);
+  const stray = cells.find((cell, at) => !names[at] && isFilled(cell) && !isRowNumber(cell, at));
+  if (stray !== undefined) {
+    refuse(
+      `${place} has the cell ${show(stray)} in a column with no name. Name the column, or if a cell holds the delimiter, as 1,000 may, put it in quotes.`,
+    );
+  }
+  const missing = names.slice(cells.length).find(isFilled);
+  if (missing !== undefined) {
+    refuse(
+      `${place} ends before the column ${show(missing)}. Add the missing cells, or if a cell holds a line break, put it in quotes.`,
+    );
+  }
+  if (names.every((name, at) => name === (cells[at] ?? '').trim())) {
+    refuse(`${place} repeats the header. Remove it.`);
+  }
+  return Object.fromEntries(names.flatMap((name, at) => (name ? [[name, cells[at] ?? '']] : [])));
+}
+
+/**
+ * `1.000` and `1,000` are one or a thousand, by country. They are read as English does, unless another
+ * answer has a decimal comma, or the file has the semicolons that go with one and no decimal point.
+ */
+function checkDecimalMark(
+  answers: readonly { place: string; text: string }[],
+  semicolons: boolean,
+): void {
+  const readings = answers.map((answer) => ({
+    ...answer,
+    point: readNumber(answer.text, 'point'),
+    comma: readNumber(answer.text, 'comma'),
+  }));
+  const unsure = readings.find(({ point, comma }) => point && comma && point !== comma);
+  const hasComma = readings.some(({ point, comma }) => comma && !point);
+  const hasPoint = readings.some(({ point, comma }) => point && !comma);
+  if (!unsure || !(hasComma || (semicolons && !hasPoint))) return;
+  refuse(
+    `${unsure.place}: the answer ${show(unsure.text)} is ${unsure.point ?? ''} or ${unsure.comma ?? ''}, depending on the decimal mark. Write it with no thousands separator, or with a fourth decimal.`,
+  );
+}
+
+/** A cell that starts as a list of chat messages does is one, and anything else is text. */
+const promptIn = (place: string, cell: string): unknown =>
+  /^\s*\[\s*\{\s*["'](role|content)["']\s*:/.test(cell)
+    ? parseJson(`${place}: the prompt`, cell, 'Chat messages in a cell are written as JSON.')
+    : cell;
+
+function answerIn(place: string, cell: string): string {
+  if (/^#(DIV\/0!|N\/A|NAME\?|NULL!|NUM!|REF!|VALUE!)$/.test(cell)) {
+    refuse(`${place}: the answer is the spreadsheet error ${cell}. Mend its formula.`);
+  }
+  if (!/^\s*\[\s*["'][^]*["']\s*\]\s*$/.test(cell)) return cell.trim();
+  return refuse(
+    `${place}: the answer ${show(cell)} could be a list of answers or one text. Use JSON Lines, which tells them apart.`,
+  );
+}
+
+/** The rows under the header. Cells are text, but for a prompt of chat messages. */
+export function tableRows(path: string, text: string, options: PromptFileOptions): Row[] {
+  const { line, offset, dialect } = findHeader(path, text, options);
+  const [header, ...records] = readRecords(path, text.slice(offset), dialect, line);
+  const names = header?.cells.map((cell) => cell.trim()) ?? [];
+  const twice = names.find((name, at) => name && names.indexOf(name) < at);
+  if (twice) refuse(`${placeOf(path, line)} has two columns named ${show(twice)}. Rename one.`);
+  const { prompt, answer } = findColumns(placeOf(path, line), names.filter(isFilled), options);
+
+  const rows = records.map((record) => {
+    const place = placeOf(path, record.line);
+    return { place, cells: nameCells(place, names, record.cells) };
+  });
+  const last = rows.at(-1);
+  if (last && /^(grand )?totals?:?$/.test(fold(last.cells[prompt] ?? ''))) {
+    refuse(
+      `${last.place} looks like a row of totals. Remove it, or if it is a prompt, move it up.`,
+    );
+  }
+  if (answer !== undefined) {
+    const answers = rows.map(({ place, cells }) => ({ place, text: cells[answer] ?? '' }));
+    checkDecimalMark(answers, dialect.delimiter === ';');
+  }
+  return rows.map(({ place, cells }) => ({
+    place,
+    value: {
+      ...cells,
+      [prompt]: promptIn(place, cells[prompt] ?? ''),
+      ...(answer !== undefined && { [answer]: answerIn(place, cells[answer] ?? '') }),
+    },
+  }));
+}
