@@ -12,6 +12,7 @@ import type { ArmResult, Axis, Results } from './results.js';
 import type { LoggedCompletion } from './run.js';
 import { styleFor } from './style.js';
 import {
+  type Cell,
   type Column,
   figure,
   labelOf,
@@ -50,7 +51,11 @@ function withAttributes(element: Element, attributes: Record<string, string>): E
 const paragraphs = (selector: string, sentences: readonly string[]): Element[] =>
   sentences.map((sentence) => h(selector, sentence));
 
-const nameOf = ({ name }: ArmResult, index: number): Child => [h(`span.swatch.arm-${index}`), name];
+/** An arm's colour and name. A recipe has no spaces, so a line may break after each plus sign. */
+const nameOf = ({ name }: ArmResult, index: number): Child => [
+  h(`span.swatch.arm-${index}`),
+  name.split(/(?<=\+)/).map((part, at) => [at > 0 && h('wbr'), part]),
+];
 
 const definitions = (entries: readonly (readonly [string, string])[]): Element =>
   h(
@@ -65,9 +70,10 @@ function summaryTable({ arms }: Results, title: string, columns: readonly Column
     columns.map(({ label }) => h('th', label)),
   );
   const rows = arms.map((arm, row) => {
-    const cells = columns.map(({ cells: { [row]: [value, interval] = [] } }) =>
-      h('td', value, interval && h('small', interval)),
-    );
+    const cells = columns.map((column) => {
+      const [value, interval] = column.cells[row] as Cell;
+      return h('td', value, interval && h('small', interval));
+    });
     return h('tr', h('th', nameOf(arm, row)), cells);
   });
   return h('div.scroll', h('table', h('caption', title), h('thead', head), h('tbody', rows)));

@@ -41,6 +41,13 @@ const lineHeight = 18;
 /** A generous mean width of a character, since nothing here can measure text. */
 const characterWidth = 8;
 
+const compact = (value: number): string =>
+  value.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** Short enough for the margin at any power of ten. */
+const logTick = (value: number): string =>
+  value < 1e-3 || value >= 1e5 ? value.toExponential(0) : String(value);
+
 function seriesMarks({ series }: PlotSpec): Plot.Markish[] {
   const layers = series.map(({ points }, index) => {
     const color = colorOf(index);
@@ -75,8 +82,9 @@ function scalesOf({ series, xLabel, yLabel, log, percent }: PlotSpec): Plot.Plot
       labelAnchor: 'center',
       labelArrow: 'none',
       labelOffset: 36,
+      zero: true,
       ticks: isWhole ? Math.min(5, Math.max(1, end)) : 5,
-      tickFormat: end >= 10_000 ? '~s' : isWhole ? ',d' : undefined,
+      tickFormat: end >= 10_000 ? compact : isWhole ? ',d' : undefined,
       ...(points.every(({ x }) => x === 0) && { domain: [0, 1] }),
     },
     y: {
@@ -84,9 +92,9 @@ function scalesOf({ series, xLabel, yLabel, log, percent }: PlotSpec): Plot.Plot
       labelArrow: 'none',
       grid: true,
       ticks: 5,
-      nice: true,
+      nice: log ? true : 5,
       ...(log
-        ? { type: 'log', tickFormat: percent ? '~%' : '~g' }
+        ? { type: 'log', tickFormat: percent ? '~%' : logTick }
         : {
             tickFormat: percent ? '~%' : isExtreme && !isFlat ? '.2~e' : undefined,
             ...(isFlat && { domain: most === 0 ? [0, 1] : [Math.min(0, most), Math.max(0, most)] }),
@@ -110,7 +118,7 @@ export function drawPlot(document: Document, spec: PlotSpec, frame: Plot.PlotOpt
   svg.querySelector('style')?.remove();
   svg.setAttribute('font-size', String(fontSize));
   svg.setAttribute('role', 'img');
-  for (const element of svg.querySelectorAll('*')) {
+  for (const element of Array.from(svg.querySelectorAll('*'))) {
     for (const name of ['d', 'transform', 'cx', 'cy', 'x1', 'x2', 'y1', 'y2']) {
       const rounded = element
         .getAttribute(name)
@@ -150,7 +158,7 @@ function legendOf(
     const frameAnchor = 'bottom-left';
     const fill = colorOf(index);
     return [
-      Plot.dot([0], { frameAnchor, dx: dx + 5, dy: dy + 5, symbol: 'square', r: 5.5, fill }),
+      Plot.dot([0], { frameAnchor, dx: dx + 5, dy: dy + 8, symbol: 'square', r: 5.5, fill }),
       textAt(lines, { frameAnchor, dx: dx + swatch, dy }),
     ];
   });
@@ -160,7 +168,7 @@ function legendOf(
 /** A whole SVG file, with its own legend and a white background. */
 export function plotSvg(spec: PlotSpec): string {
   const [width, frameWidth, frameHeight, axisHeight] = [720, 640, 300, 54];
-  const title = linesOf(spec.title ?? '', frameWidth);
+  const title = linesOf(spec.title ?? '', 0.9 * frameWidth);
   const names = spec.series.map(({ name }) => name);
   const legend = legendOf(names, frameWidth, axisHeight);
   const marginTop = 30 + (title.length > 0 ? title.length * lineHeight + 12 : 0);

@@ -157,5 +157,6 @@ test('results of version 1 still open, and every field of them is still written'
   expect(await gatherResults([{ name: 'reinforce+counting', folders: [storedRun] }])).toMatchObject(
     stored,
   );
+  expect(tableOf(stored)).toContain('accuracy was 25.0% before training');
   expect(tableOf(stored)).toMatch(/reinforce\+counting +│ +0\.500 │ +1\.00 │ +1\.35 │/);
 });

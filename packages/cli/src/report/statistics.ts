@@ -34,7 +34,7 @@ export function interval(values: readonly number[]): Interval | null {
     for (let i = 0; i < size; i++) total += sorted[draws[resample * size + i] as number] as number;
     return total / size;
   });
-  means.sort();
-  const at = (share: number): number => quantileSorted(means, share) as number;
+  const ordered = Array.from(means.sort());
+  const at = (share: number): number => quantileSorted(ordered, share) as number;
   return { mean: center, low: at(0.025), high: at(0.975) };
 }

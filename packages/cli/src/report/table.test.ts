@@ -44,5 +44,5 @@ test('a long name is kept whole within 80 columns, and control characters stay t
   expect(lines.map((line) => line.split('│')[1]?.trim()).join('')).toContain(name);
   expect(table).toContain('\\u001b[2J\\u000dx');
   expect(lines.join('')).not.toMatch(/\p{Cc}/u);
-  expect(table).toContain('<0.1%');
+  expect(table).toContain('0.0010%');
 });

@@ -27,8 +27,9 @@ export function figure(value: number): string {
   return size < 1e-3 ? value.toExponential(1) : value.toPrecision(3);
 }
 
-/** A share that is not zero never reads as zero. */
-const share = (value: number): string => (value > 0 && value < 5e-4 ? '<0.1%' : percent(value));
+/** Clip rates are often far below 1%, and must not read as zero. */
+const share = (value: number): string =>
+  value > 0 && value < 0.01 ? `${(100 * value).toPrecision(2)}%` : percent(value);
 
 const signedPoints = (difference: number): string =>
   (100 * difference).toLocaleString('en-US', {
@@ -144,7 +145,13 @@ export function notesOf(results: Results): string[] {
   const { arms } = results;
   const hasIntervals = arms.some((arm) => countedIn(arm).length > 1);
   const hasDifferences = arms.some(({ accuracyDifference }) => accuracyDifference);
+  const [start, ...otherStarts] = new Set(
+    arms.flatMap(({ curves }) => curves.accuracy.steps.find(({ x }) => x === 0)?.mean ?? []),
+  );
   return [
+    ...(start !== undefined && otherStarts.length === 0
+      ? [`Held-out accuracy was ${percent(start)} before training.`]
+      : []),
     hasIntervals
       ? 'Under each mean over seeds is its 95% bootstrap interval. With few seeds such intervals are too narrow: with five, they hold the true mean about 85% of the time.'
       : 'One seed gives no interval, and another seed may end elsewhere.',

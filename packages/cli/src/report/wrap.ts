@@ -1,10 +1,13 @@
 import { plain } from '../terminal.js';
 
 /**
- * Plain text in lines of at most `most` characters. A recipe has no spaces, so a line also breaks
- * after a plus sign or a comma, or failing that anywhere.
+ * Plain text in lines of at most `most` characters. A recipe has no spaces, so a line with none
+ * breaks after a plus sign or a comma, or failing that anywhere.
  */
 export function wrap(text: string, most: number): string[] {
-  const line = new RegExp(`.{1,${most}}(?:$|(?<=[ +]|,(?!\\d)))|.{1,${most}}`, 'gu');
+  const line = new RegExp(
+    ['(?:$|(?<= ))', '(?<=[+,])', ''].map((end) => `.{1,${most}}${end}`).join('|'),
+    'gu',
+  );
   return (plain(text).replace(/\s+/g, ' ').match(line) ?? []).map((each) => each.trim());
 }
