@@ -44,7 +44,11 @@ test.each(entryPoints)('$specifier exports what its report says', async ({ speci
     },
   });
   const { errorCount } = Extractor.invoke(config, {
- localBuild: true, messageCallback: (message) => { message.handled = message.logLevel !== ExtractorLogLevel.Error; } });
+    localBuild: true,
+    messageCallback: (message) => {
+      message.handled = message.logLevel !== ExtractorLogLevel.Error;
+    },
+  });
   expect(errorCount).toBe(0);
   const report = readFileSync(join(scratch, reportOf(specifier)), 'utf8');
   expect(report, 'options are written out').not.toMatch(/z\.(input|output|infer)</);

@@ -4,6 +4,7 @@ import { copyFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import ts from 'typescript';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 
 import {
@@ -63,17 +64,25 @@ const lossesIn = async (project: string, name: string, core: string) =>
     losses: Record<string, number[]>;
   };
 
-/** Compiles `source` as a user would. An error in a declaration of ours counts too. */
+/** Compiles `source` and our declarations. Those of tfjs have errors of their own, so are left out. */
 async function typeCheck(project: string, source: string) {
-  await writeFile(join(project, 'use.ts'), source);
+  const file = join(project, 'use.ts');
+  await writeFile(file, source);
   for (const [module, moduleResolution] of [
-    ['nodenext', 'nodenext'],
-    ['esnext', 'bundler'],
-  ]) {
-    const compilerOptions = { module, moduleResolution, target: 'es2022', strict: true, types: [] };
-    const config = { compilerOptions, files: ['use.ts'] };
-    await writeFile(join(project, 'tsconfig.json'), JSON.stringify(config));
-    expect(await run(project, tool('tsc'), '--noEmit'), moduleResolution).toBe('');
+    [ts.ModuleKind.NodeNext, ts.ModuleResolutionKind.NodeNext],
+    [ts.ModuleKind.ESNext, ts.ModuleResolutionKind.Bundler],
+  ] as const) {
+    const target = ts.ScriptTarget.ES2022;
+    const options = { module, moduleResolution, target, strict: true, types: [] };
+    const program = ts.createProgram([file], options);
+    const ours = program
+      .getSourceFiles()
+      .filter(({ fileName }) => /node_modules\/@?polopt\//.test(fileName));
+    expect(ours).not.toHaveLength(0);
+    const errors = [program.getSourceFile(file), ...ours].flatMap((each) =>
+      ts.getPreEmitDiagnostics(program, each),
+    );
+    expect(ts.formatDiagnostics(errors, ts.createCompilerHost(options))).toBe('');
   }
 }
 

@@ -1,13 +1,13 @@
 /** Builds each single package into its own `dist`. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
 
 import { readableDeclarations } from './declarations.ts';
 import { root, singlePackages } from './packages.ts';
 
 export default defineConfig(
-  singlePackages.map(({ folder }) => ({
+  singlePackages.map(({ folder }): UserConfig => ({
     cwd: folder,
     entry: ['src/index.ts', 'src/internal.ts'].filter((file) => existsSync(join(folder, file))),
     tsconfig: join(root, 'tsconfig.source.json'),
