@@ -2,10 +2,13 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   concatRollouts,
+  meanOver,
   prepare,
   type Prepared,
+  readMetrics,
   type Rollouts,
   type Sequences,
+  type Tensors,
 } from '@polopt/core';
 import { deriveSeed, takeRows } from '@polopt/core/internal';
 
@@ -48,7 +51,7 @@ async function sampleRound(
   const greedy = reads(algorithm, 'greedyRewards')
     ? await sampleAndJudge(job, prompts, { ...settings, temperature: 0 })
     : [];
-  const rollouts = await toRollouts({ samples, greedy }, job, settings.temperature);
+  const rollouts = await toRollouts({ samples, greedy }, job);
   return {
     samples,
     rollouts: { ...rollouts, promptIds: tf.clone(rollouts.groupIds) },
@@ -56,13 +59,16 @@ async function sampleRound(
   };
 }
 
-/** Prepares the first `rows` rows of all rounds, and says which prompts the algorithm selected. */
+/** A prepared batch, and which of the step's prompts the algorithm selected for it. */
+type Selection = Prepared<Sequences> & { selected: number[] };
+
+/** Prepares the first `rows` rows of all rounds. */
 async function prepareRounds(
   { algorithm }: Job,
   { state }: Progress,
   rounds: readonly Round[],
   rows?: number,
-): Promise<Prepared<Sequences> & { selected: number[] }> {
+): Promise<Selection> {
   const rollouts = tf.tidy(() => {
     const all = concatRollouts(rounds.map((round) => round.rollouts));
     return rows === undefined ? all : (takeRows(all, [...Array(rows).keys()]) as Drawn);
@@ -72,46 +78,61 @@ async function prepareRounds(
   return { ...prepared, selected: [...new Set(ids)] };
 }
 
+/** The mean over sampled tokens of ln(policy / starting policy), an unbiased estimate of their KL. */
+async function klFromStart(rounds: readonly Round[]): Promise<Record<string, number>> {
+  const metrics = tf.tidy(() => {
+    const all = concatRollouts(
+      rounds.map(({ rollouts }) => rollouts as Drawn & Tensors<'refLogProbs'>),
+    );
+    return { 'kl/from_start': meanOver(tf.sub(all.oldLogProbs, all.refLogProbs), all.mask) };
+  });
+  return readMetrics(metrics).finally(() => tf.dispose(metrics));
+}
+
+const tokensOf = (rounds: readonly Round[]): number =>
+  rounds.reduce((sum, round) => sum + round.sampledTokens, 0);
+
 /**
  * Samples, scores and prepares the next rollout batch. Where a step asks for it, more prompts are
  * sampled until `promptsPerStep` groups are selected, and any beyond that are left out.
  */
 export async function collect(job: Job, progress: Progress): Promise<Collected> {
   const startedAt = performance.now();
-  const { promptsPerStep, groupSize, maxRefills } = job.settings;
+  const { promptsPerStep, groupSize, maxRefills, logKl, tokenBudget = Infinity } = job.settings;
   const wanted = job.algorithm.steps.some((step) => step.refill) ? promptsPerStep : 0;
   const rounds: Round[] = [];
+  let drawn = 0;
+  const addRound = async (count: number): Promise<Selection> => {
+    rounds.push(await sampleRound(job, progress.position, drawn, count));
+    drawn += count;
+    return prepareRounds(job, progress, rounds);
+  };
+  const inBudget = (): boolean => progress.sampledTokens + tokensOf(rounds) < tokenBudget;
+
   try {
-    for (let [drawn, count] = [0, promptsPerStep]; ;) {
-      rounds.push(await sampleRound(job, progress.position, drawn, count));
-      drawn += count;
-      let { selected, ...prepared } = await prepareRounds(job, progress, rounds);
-      const missing = wanted - selected.length;
-      if (missing > 0 && rounds.length <= maxRefills) {
-        tf.dispose(prepared.batches);
-        // As many as the share selected so far suggests, and half as many again to end in one round.
-        count = Math.min(promptsPerStep, Math.ceil((1.5 * missing * drawn) / selected.length));
-        continue;
-      }
-      const surplus = selected[promptsPerStep];
-      if (surplus !== undefined) {
-        tf.dispose(prepared.batches);
-        ({ selected, ...prepared } = await prepareRounds(
-          job,
-          progress,
-          rounds,
-          surplus * groupSize,
-        ));
-      }
-      return {
-        ...prepared,
-        samples: rounds.flatMap((round) => round.samples),
-        sampledTokens: rounds.reduce((sum, round) => sum + round.sampledTokens, 0),
-        refills: rounds.length - 1,
-        missingGroups: Math.max(missing, 0),
-        startedAt,
-      };
+    let selection = await addRound(promptsPerStep);
+    while (selection.selected.length < wanted && rounds.length <= maxRefills && inBudget()) {
+      tf.dispose(selection.batches);
+      const found = selection.selected.length;
+      // As many as the share selected so far suggests, and half as many again to end in one round.
+      const likely = Math.ceil((1.5 * (wanted - found) * drawn) / found);
+      selection = await addRound(Math.min(promptsPerStep, likely));
     }
+    const surplus = selection.selected[promptsPerStep];
+    if (surplus !== undefined) {
+      tf.dispose(selection.batches);
+      selection = await prepareRounds(job, progress, rounds, surplus * groupSize);
+    }
+    const { selected, metrics, ...prepared } = selection;
+    return {
+      ...prepared,
+      metrics: { ...metrics, ...(logKl && (await klFromStart(rounds))) },
+      samples: rounds.flatMap((round) => round.samples),
+      sampledTokens: tokensOf(rounds),
+      refills: rounds.length - 1,
+      missingGroups: Math.max(wanted - selected.length, 0),
+      startedAt,
+    };
   } finally {
     tf.dispose(rounds.map((round) => round.rollouts));
   }

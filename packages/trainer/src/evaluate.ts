@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
 import { type NamedReward, nameRewards, type Rewards } from './rewards.js';
-import { meanOf, type Sample, sampleAndJudge } from './samples.js';
+import { type Attempt, isRight, meanOf, type Sample, sampleAndJudge } from './samples.js';
 import { settingsSchema } from './settings.js';
 
 /** The form in which a checkpoint stores an {@link Evaluation}. */
@@ -14,6 +14,8 @@ export const evaluationSchema = z.object({
   examples: z.int(),
   /** The share of all examples to which the first reward gave 1 or more. */
   accuracy: z.number(),
+  /** With `passAtK`, the share of examples for which one of that many samples was right. */
+  passAtK: z.number().optional(),
   /** The mean weighted reward, or null if no response could be scored. */
   reward: z.number().nullable(),
   /** The share of responses that had the form of an answer, or null if no reward can tell. */
@@ -30,10 +32,13 @@ export const evaluationSchema = z.object({
 export type Evaluation = z.output<typeof evaluationSchema>;
 
 const optionsSchema = settingsSchema
-  .pick({ maxNewTokens: true, seed: true, rewardTimeout: true })
+  .pick({ maxNewTokens: true, seed: true, rewardTimeout: true, passAtK: true })
   .extend({ temperature: z.number().nonnegative().default(0) });
 
-/** The argument of {@link evaluate}. Decoding is greedy unless you give a `temperature`. */
+/**
+ * The argument of {@link evaluate}. Decoding is greedy unless you give a `temperature`. The samples
+ * for `passAtK` are drawn at that temperature, or at 1 beside greedy decoding.
+ */
 export type EvaluateOptions = z.input<typeof optionsSchema> & {
   readonly policy: Policy;
   readonly data: readonly Example[];
@@ -47,24 +52,38 @@ const chunkSize = 64;
 export async function evaluateProblems(
   judged: { policy: Policy; rewards: readonly NamedReward[] },
   problems: readonly Problem[],
-  settings: z.output<typeof optionsSchema>,
+  settings: z.output<typeof optionsSchema> & { passTemperature: number },
   signal?: AbortSignal,
 ): Promise<Evaluation> {
+  const answer = async (attempts: Attempt[], temperature: number): Promise<Sample[]> => {
+    const samples: Sample[] = [];
+    for (const [start, size] of chunksOf(attempts.length, chunkSize)) {
+      signal?.throwIfAborted();
+      const chunk = attempts.slice(start, start + size);
+      samples.push(...(await sampleAndJudge(judged, chunk, { ...settings, temperature })));
+    }
+    return samples;
+  };
   const attempts = problems.map((problem, group) => ({
     ...problem,
     group,
     seed: deriveSeed(settings.seed, group),
   }));
-  const samples: Sample[] = [];
-  for (const [start, size] of chunksOf(attempts.length, chunkSize)) {
-    signal?.throwIfAborted();
-    samples.push(...(await sampleAndJudge(judged, attempts.slice(start, start + size), settings)));
+  const samples = await answer(attempts, settings.temperature);
+
+  // A prompt that has been answered rightly needs no more tries.
+  let unsolved = attempts;
+  for (let attempt = 0; attempt < (settings.passAtK ?? 0); attempt++) {
+    const reseeded = unsolved.map((each) => ({ ...each, seed: deriveSeed(each.seed, attempt) }));
+    const tries = await answer(reseeded, settings.passTemperature);
+    unsolved = unsolved.filter((_, row) => !isRight(tries[row] as Sample));
   }
-  const accuracyOf = (some: Sample[]): number | undefined =>
-    meanOf(some.map(({ scores }) => (scores[0] ?? 0) >= 1));
+
+  const accuracyOf = (some: Sample[]): number | undefined => meanOf(some.map(isRight));
   return {
     examples: samples.length,
     accuracy: accuracyOf(samples) ?? 0,
+    ...(settings.passAtK && { passAtK: (problems.length - unsolved.length) / problems.length }),
     reward: meanOf(samples.map(({ reward }) => reward)) ?? null,
     wellFormed: meanOf(samples.map(({ wellFormed }) => wellFormed)) ?? null,
     accuracyWhenWellFormed: accuracyOf(samples.filter(({ wellFormed }) => wellFormed)) ?? null,
@@ -79,5 +98,6 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   const settings = parse('evaluate', optionsSchema, rest);
   const judged = { policy, rewards: nameRewards(rewards) };
   const problems = toProblems('The data', data, judged, settings.maxNewTokens);
-  return evaluateProblems(judged, problems, settings);
+  const passTemperature = settings.temperature || 1;
+  return evaluateProblems(judged, problems, { ...settings, passTemperature });
 }

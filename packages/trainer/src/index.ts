@@ -11,4 +11,5 @@ export { numberReward } from './number-reward.js';
 export { type Example, loadPrompts, type PromptFileOptions } from './prompt-file.js';
 export type { Reward, RewardFunction, RewardInput, Rewards } from './rewards.js';
 export type { TrainSettings } from './settings.js';
-export { type Summary, train, type TrainOptions } from './train.js';
+export type { Summary } from './run-folder/summary.js';
+export { train, type TrainOptions } from './train.js';

@@ -1,10 +1,25 @@
 /** What the command and the benchmark build on. It is no part of the public API. */
 export { collect } from './collect.js';
 export { learn } from './learn.js';
-export { parseJson, readText } from './prompt-file.js';
+export { parseJson, readText } from './text-file.js';
 export { nameRewards } from './rewards.js';
 export { sequenceColumns } from './rollouts.js';
 export { startingProgress } from './run-folder/checkpoints.js';
-export { checkFree, readRecord } from './run-folder/record.js';
+export {
+  checkFree,
+  changesBetween,
+  readRecord,
+  readStored,
+  versionSchema,
+} from './run-folder/record.js';
 export { updateAt } from './schedule.js';
 export { settingsSchema } from './settings.js';
+export { writeFolder, writeJson } from './run-folder/atomic.js';
+export { readSummary } from './run-folder/summary.js';
+export { type Plan, planRun } from './train.js';
+export { lockFolder } from './run-folder/lock.js';
+export { adjustable } from './settings.js';
+export { limits } from './limits.js';
+export { Overdue, withinTime } from './rewards.js';
+export { markedAnswer } from './written-number.js';
+export { partial, unlessMissing } from './run-folder/atomic.js';

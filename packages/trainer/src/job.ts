@@ -27,7 +27,7 @@ export function setupOf({ policy, settings }: Job): Setup {
   const groupsPerUpdate = Math.max(1, Math.floor(miniBatchSize / groupSize));
   return {
     updatesPerBatch: epochs * Math.max(1, Math.ceil(promptsPerStep / groupsPerUpdate)),
-    rolloutBatches: steps,
+    rolloutBatches: settings.tokenBudget ? undefined : steps,
     maxNewTokens: settings.maxNewTokens,
     sameEngine: policy.samplerMatchesScore,
   };

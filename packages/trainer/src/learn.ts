@@ -39,12 +39,17 @@ export async function learn(
   if (algorithm.outputs.includes('oldKl')) policy.snapshot?.();
 
   const step = progress.step + 1;
-  const update = updateAt(step, settings);
+  const update = updateAt(step, settings, progress.sampledTokens);
   const seed = deriveSeed(settings.seed, streams.miniBatches, step);
   const ofUpdates = await optimize(batches, job, update, seed).finally(() => tf.dispose(batches));
 
   const seconds = (performance.now() - startedAt) / 1000;
   const sampledTokens = progress.sampledTokens + collected.sampledTokens;
+  const lengths = batches.flatMap(({ layout }) => layout.lengths);
+  const trainedTokens = lengths.reduce(
+    (sum, x) => sum + settings.epochs * x,
+    progress.trainedTokens,
+  );
   const figures = {
     reward: undefined,
     frac_reward_zero_std: undefined,
@@ -54,6 +59,7 @@ export async function learn(
     ...(algorithm.steps.some((each) => each.refill) && { refills, missing_groups: missingGroups }),
     learning_rate: update.learningRate,
     sampled_tokens: sampledTokens,
+    trained_tokens: trainedTokens,
     step_time: seconds,
   };
   const present = Object.entries<number | undefined>(figures).map(([name, x]) => [name, x ?? null]);
@@ -63,6 +69,7 @@ export async function learn(
       step,
       state,
       sampledTokens,
+      trainedTokens,
       position: progress.position + samples.length / settings.groupSize,
       tiedSteps: progress.tiedSteps + Number(tied),
       shortSteps: progress.shortSteps + Number(missingGroups > 0),

@@ -106,12 +106,9 @@ function sampledColumns(
 }
 
 /** Responses as the tensors that the algorithm needs. The caller owns them. */
-export async function toRollouts(
-  responses: Responses,
-  job: Pick<Job, 'policy' | 'algorithm' | 'rewards'>,
-  temperature: number,
-): Promise<Rollouts & Sequences> {
+export async function toRollouts(responses: Responses, job: Job): Promise<Rollouts & Sequences> {
   const [{ samples }, { policy, algorithm }] = [responses, job];
+  const { temperature, logKl } = job.settings;
   if (samples.some(({ tokens, logProbs }) => tokens.length !== logProbs.length)) {
     throw new PoloptError(
       'INVALID_SHAPE',
@@ -131,7 +128,7 @@ export async function toRollouts(
       const { logProbs, ...others } = await policy.score(columns, { temperature, outputs });
       Object.assign(columns, others, { oldLogProbs: logProbs });
     }
-    if (reads(algorithm, 'refLogProbs')) {
+    if (logKl || reads(algorithm, 'refLogProbs')) {
       const reference = await policy.score(columns, { temperature, reference: true });
       reference.entropies.dispose();
       columns.refLogProbs = reference.logProbs;

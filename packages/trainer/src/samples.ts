@@ -31,6 +31,9 @@ export async function sampleAndJudge(
   );
 }
 
+/** Whether the first reward, which decides accuracy, gave a response 1 or more. */
+export const isRight = ({ scores }: Verdict): boolean => (scores[0] ?? 0) >= 1;
+
 /** How many tokens some responses have in all. */
 export const tokensIn = (samples: readonly Sample[]): number =>
   samples.reduce((sum, { tokens }) => sum + tokens.length, 0);

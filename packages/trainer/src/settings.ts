@@ -6,6 +6,9 @@ const beta = z.number().min(0).lt(1);
 /** The numbers that shape a run. One schema gives the check, the type, the default and the help. */
 export const settingsSchema = z.strictObject({
   steps: count.default(50).describe('rollout batches to train on'),
+  tokenBudget: count
+    .optional()
+    .describe('train until this many tokens are sampled, not for --steps'),
   promptsPerStep: count.default(8).describe('prompts in a rollout batch'),
   groupSize: count.default(8).describe('responses sampled for each prompt'),
   maxRefills: z
@@ -39,6 +42,9 @@ export const settingsSchema = z.strictObject({
     .max(86_400)
     .default(60)
     .describe('seconds that an async reward may take'),
+  evalPoints: count.optional().describe('held-out evaluations to log, spread evenly over the run'),
+  passAtK: count.optional().describe('also measure pass@k, from this many samples of each prompt'),
+  logKl: z.boolean().optional().describe('log the KL from the starting model, whatever the recipe'),
   checkpointEvery: count.default(10).describe('steps between checkpoints'),
   logCompletions: z.int().nonnegative().default(4).describe('responses logged at each step'),
 });
@@ -52,8 +58,11 @@ export type Settings = z.output<typeof settingsSchema>;
 /** Settings that may change when a run is resumed. A change of any other makes it another run. */
 export const adjustable: readonly (keyof Settings)[] = [
   'steps',
+  'tokenBudget',
   'microBatchTokens',
   'rewardTimeout',
+  'evalPoints',
+  'logKl',
   'checkpointEvery',
   'logCompletions',
 ];

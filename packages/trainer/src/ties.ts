@@ -1,5 +1,5 @@
 import type { Collected } from './collect.js';
-import { meanOf, type Sample } from './samples.js';
+import { isRight, meanOf, type Sample } from './samples.js';
 import type { Settings } from './settings.js';
 
 /** Says why a step in which every group tied can teach nothing, and what to try. */
@@ -7,7 +7,7 @@ export function explainTies(step: number, samples: readonly Sample[]): string {
   if (samples.every(({ reward }) => reward === null)) {
     return `Every reward of step ${step} was null, so nothing can be learned from it. Check that the reward can judge these responses.`;
   }
-  const rightShare = meanOf(samples.map(({ scores }) => (scores[0] ?? 0) >= 1)) ?? 0;
+  const rightShare = meanOf(samples.map(isRight)) ?? 0;
   const cutShare = meanOf(samples.map(({ truncated }) => truncated)) ?? 0;
   const advice = [
     ...(rightShare < 1 && cutShare > 0.5

@@ -1,16 +1,17 @@
 import * as tf from '@tensorflow/tfjs';
 import { advise, type Algorithm, describe, type Policy, PoloptError } from '@polopt/core';
 import { parse } from '@polopt/core/internal';
-import { createHash } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 
 import { type Evaluation, evaluateProblems } from './evaluate.js';
 import { checkGroupSize, type Job, orderProblems, setupOf } from './job.js';
+import { checkBatchSize } from './limits.js';
 import { runSteps, type TrainEvent } from './loop.js';
 import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
+import { fingerprint } from './prompts/fingerprint.js';
 import { nameRewards, type Rewards } from './rewards.js';
 import { checkSupported } from './rollouts.js';
 import { writeFolder, writeJson } from './run-folder/atomic.js';
@@ -22,6 +23,8 @@ import {
 } from './run-folder/checkpoints.js';
 import { lockFolder } from './run-folder/lock.js';
 import { checkFree, claimRecord, runVersion } from './run-folder/record.js';
+import type { Summary } from './run-folder/summary.js';
+import { shareDone } from './schedule.js';
 import { settingsSchema, type TrainSettings } from './settings.js';
 
 /** The argument of {@link train}. */
@@ -48,28 +51,6 @@ export type TrainOptions = TrainSettings & {
   readonly origin?: Readonly<Record<string, unknown>>;
 };
 
-/** What {@link train} returns and writes to `summary.json`. */
-export type Summary = {
-  version: number;
-  /** `interrupted` if the signal stopped it; it can then be resumed. */
-  status: 'finished' | 'interrupted';
-  algorithm: string;
-  backend: string;
-  device: string | null;
-  /** Steps finished, and among them those in which every group tied. */
-  steps: number;
-  tiedSteps: number;
-  sampledTokens: number;
-  /** Time spent in steps, without loading and evaluation. */
-  seconds: number;
-  /** Held-out accuracy, from 0 to 1, and the full results. Null where it was not measured. */
-  eval: {
-    before: number | null;
-    after: number | null;
-    details: { before: Evaluation | null; after: Evaluation | null };
-  };
-};
-
 const given = z.custom((value) => value !== undefined, 'It is required');
 const optionsSchema = settingsSchema.extend({
   policy: given,
@@ -85,13 +66,6 @@ const optionsSchema = settingsSchema.extend({
   device: z.string().optional(),
   origin: z.record(z.string(), z.unknown()).optional(),
 });
-
-/** Stands for the examples in `run.json`. The same rows give the same value in any file format. */
-function fingerprint(examples: readonly Example[] = []): string {
-  const hash = createHash('sha256');
-  for (const example of examples) hash.update(JSON.stringify(example));
-  return `${examples.length} examples with the hash ${hash.digest('hex').slice(0, 12)}`;
-}
 
 function summarize(options: TrainOptions, progress: Progress, after?: Evaluation | null): Summary {
   const { step, tiedSteps, sampledTokens, seconds, before } = progress;
@@ -117,15 +91,11 @@ function summarize(options: TrainOptions, progress: Progress, after?: Evaluation
 async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promise<Summary> {
   const { policy, algorithm, settings } = job;
   const { out, signal, onEvent: emit = (): void => undefined } = options;
-  const test = async (when: 'before' | 'after'): Promise<Evaluation | null> => {
+  const decoding = { ...settings, temperature: 0, passTemperature: settings.temperature };
+  const test = async (when: 'before' | 'after', known?: Evaluation): Promise<Evaluation | null> => {
     if (!heldOut) return null;
     emit({ type: 'evaluating', when });
-    const evaluation = await evaluateProblems(
-      job,
-      heldOut,
-      { ...settings, temperature: 0 },
-      signal,
-    );
+    const evaluation = known ?? (await evaluateProblems(job, heldOut, decoding, signal));
     emit({ type: 'evaluated', when, evaluation });
     return evaluation;
   };
@@ -133,7 +103,7 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
   for (const message of advise(algorithm, setupOf(job))) emit({ type: 'warning', message });
   const restored = await restoreCheckpoint(out, policy, algorithm);
   let progress = restored ?? startingProgress;
-  if (progress.step > settings.steps) {
+  if (!settings.tokenBudget && progress.step > settings.steps) {
     throw new PoloptError(
       'INVALID_OPTION',
       `${out} is already at step ${progress.step}, so --steps must be at least that, not ${settings.steps}.`,
@@ -146,15 +116,50 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
       progress = { ...progress, before: await test('before') };
       await saveCheckpoint(out, policy, progress);
     }
-    progress = await runSteps(job, progress, { out, signal, emit });
-    if (progress.step < settings.steps) return summarize(options, progress);
+    // An evaluation within a step ignores the signal, so that the step is logged whole.
+    const midway = heldOut && (() => evaluateProblems(job, heldOut, decoding));
+    const ended = await runSteps(job, progress, { out, signal, emit, test: midway });
+    progress = ended.progress;
+    if (shareDone(progress, settings) < 1) return summarize(options, progress);
     const exportModel = policy.exportModel?.bind(policy);
     if (exportModel) await writeFolder(join(out, 'model'), exportModel);
-    return summarize(options, progress, await test('after'));
+    return summarize(options, progress, await test('after', ended.evaluation));
   } catch (error) {
     if (signal?.aborted && error === signal.reason) return summarize(options, progress);
     throw error;
   }
+}
+
+/** A run that has passed every check, and what identifies it beside its settings. */
+export type Plan = { job: Job; heldOut?: Problem[]; identity: Record<string, unknown> };
+
+/** Checks all that can be checked before any work. It writes nothing. */
+export function planRun(options: TrainOptions): Plan {
+  const settings = z.object(settingsSchema.shape).parse(parse('train', optionsSchema, options));
+  const { policy, algorithm, data, evalData } = options;
+  const { steps: recipe } = describe(algorithm);
+  checkSupported(algorithm, policy);
+  checkGroupSize(algorithm, settings.groupSize);
+  if (!evalData && (settings.evalPoints ?? settings.passAtK)) {
+    throw new PoloptError(
+      'INVALID_OPTION',
+      '--eval-points and --pass-at-k measure held-out data. Give --eval (evalData), or leave them out.',
+    );
+  }
+  const judged = { policy, rewards: nameRewards(options.rewards) };
+  const problems = toProblems('The training data', data, judged, settings.maxNewTokens);
+  checkBatchSize(settings, problems);
+  return {
+    job: { ...judged, algorithm, settings, problemAt: orderProblems(problems, settings.seed) },
+    heldOut: evalData && toProblems('The held-out data', evalData, judged, settings.maxNewTokens),
+    identity: {
+      policy: policy.description,
+      algorithm: recipe.map(({ name, options }) => ({ name, ...options })),
+      rewards: judged.rewards.map(({ name, weight }) => ({ name, weight })),
+      data: fingerprint(data),
+      evalData: fingerprint(evalData),
+    },
+  };
 }
 
 /**
@@ -165,29 +170,13 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
  * A run that is stopped in any way continues with `resume`, exactly as it would have gone on.
  */
 export async function train(options: TrainOptions): Promise<Summary> {
-  const settings = z.object(settingsSchema.shape).parse(parse('train', optionsSchema, options));
-  const { policy, algorithm, data, evalData, out, origin, resume = false } = options;
-  const { steps: recipe } = describe(algorithm);
-  checkSupported(algorithm, policy);
-  checkGroupSize(algorithm, settings.groupSize);
-  const judged = { policy, rewards: nameRewards(options.rewards) };
-  const problems = toProblems('The training data', data, judged, settings.maxNewTokens);
-  const heldOut =
-    evalData && toProblems('The held-out data', evalData, judged, settings.maxNewTokens);
-  const job = { ...judged, algorithm, settings, problemAt: orderProblems(problems, settings.seed) };
-
+  const { job, heldOut, identity } = planRun(options);
+  const { out, origin, resume = false } = options;
   await mkdir(out, { recursive: true });
   const unlock = await lockFolder(out);
   try {
     await checkFree(out, resume);
-    const identity = {
-      policy: policy.description,
-      algorithm: recipe.map(({ name, options }) => ({ name, ...options })),
-      rewards: judged.rewards.map(({ name, weight }) => ({ name, weight })),
-      data: fingerprint(data),
-      evalData: fingerprint(evalData),
-    };
-    await claimRecord(out, { settings, identity, origin });
+    await claimRecord(out, { settings: job.settings, identity, origin });
     const summary = await run(job, options, heldOut);
     await writeJson(join(out, 'summary.json'), summary);
     return summary;

@@ -26,6 +26,8 @@ const countersSchema = z.object({
   position: count,
   /** Response tokens sampled in training. */
   sampledTokens: count,
+  /** Response tokens that went through a backward pass, each time that they did. */
+  trainedTokens: count.default(0),
   /** Steps in which every group tied. */
   tiedSteps: count,
   /** Steps whose batch could not be refilled. */
@@ -50,6 +52,7 @@ export const startingProgress: Progress = {
   step: 0,
   position: 0,
   sampledTokens: 0,
+  trainedTokens: 0,
   tiedSteps: 0,
   shortSteps: 0,
   seconds: 0,

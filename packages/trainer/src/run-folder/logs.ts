@@ -1,7 +1,7 @@
 import { appendFile, stat, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 
-import { flush } from './atomic.js';
+import { failedToWrite, flush } from './atomic.js';
 
 const logNames = ['metrics', 'completions'] as const;
 
@@ -16,7 +16,10 @@ export const appendLog = (
   name: keyof LogSizes,
   entries: readonly object[],
 ): Promise<void> =>
-  appendFile(pathOf(folder, name), entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+  appendFile(
+    pathOf(folder, name),
+    entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''),
+  ).catch(failedToWrite(pathOf(folder, name)));
 
 /** Forces the logs onto the disk and gives their sizes, for a checkpoint to record. */
 export async function flushLogs(folder: string): Promise<LogSizes> {

@@ -53,7 +53,7 @@ export const readRecord = (folder: string): Promise<RunRecord | undefined> =>
   readStored(join(folder, 'run.json'), recordSchema);
 
 /** Each leaf at which two JSON values differ, in words. */
-function differences(was: unknown, is: unknown, path: string): string[] {
+function differences(was: unknown, is: unknown, path = ''): string[] {
   if (JSON.stringify(was) === JSON.stringify(is)) return [];
   if (typeof was !== 'object' || typeof is !== 'object' || !was || !is) {
     const [before, now] = [was ?? null, is ?? null].map((value) => JSON.stringify(value));
@@ -63,6 +63,19 @@ function differences(was: unknown, is: unknown, path: string): string[] {
   return [...new Set([...Object.keys(was), ...Object.keys(is)])].flatMap((key) =>
     differences(a?.[key], b?.[key], path ? `${path}.${key}` : key),
   );
+}
+
+/** What a record says of its run, as against what may change on resuming. */
+export type Described = Pick<RunRecord, 'settings' | 'identity'>;
+
+/** Each way in which two runs differ, in words, apart from the settings that are `free` to change. */
+export function changesBetween(was: Described, is: Described, free = adjustable): string[] {
+  const comparable = ({ settings, identity }: Described): object => ({
+    ...settings,
+    ...Object.fromEntries(free.map((key) => [key, null])),
+    ...identity,
+  });
+  return differences(comparable(was), comparable(is));
 }
 
 /** Throws if starting a run in `folder` would overwrite something. It changes nothing. */
@@ -77,6 +90,9 @@ export async function checkFree(folder: string, resume: boolean): Promise<void> 
       'RUN_EXISTS',
       `${folder} already holds a run. Add --resume to continue it, or choose another --out.`,
     );
+  }
+  if (names.includes('comparison.json')) {
+    throw new PoloptError('RUN_EXISTS', `${folder} holds a comparison. Choose another --out.`);
   }
   const ours = ['metrics.jsonl', 'completions.jsonl', 'summary.json', 'checkpoints', 'model'];
   const taken = ours.find((name) => names.includes(name) || names.includes(name + partial));
@@ -95,12 +111,7 @@ export async function claimRecord(
 ): Promise<void> {
   const stored = await readRecord(folder);
   if (stored) {
-    const comparable = ({ settings, identity }: typeof run): object => ({
-      ...settings,
-      ...Object.fromEntries(adjustable.map((key) => [key, null])),
-      ...identity,
-    });
-    const changes = differences(comparable(stored), comparable(run), '');
+    const changes = changesBetween(stored, run);
     if (changes.length > 0) {
       throw new PoloptError(
         'INVALID_CHECKPOINT',

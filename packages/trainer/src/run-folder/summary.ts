@@ -1,0 +1,50 @@
+/** `summary.json`: how a run ended. */
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import { type Evaluation, evaluationSchema } from '../evaluate.js';
+import { readStored, versionSchema } from './record.js';
+
+/** What {@link train} returns and writes to `summary.json`. */
+export type Summary = {
+  version: number;
+  /** `interrupted` if the signal stopped it; it can then be resumed. */
+  status: 'finished' | 'interrupted';
+  algorithm: string;
+  backend: string;
+  device: string | null;
+  /** Steps finished, and among them those in which every group tied. */
+  steps: number;
+  tiedSteps: number;
+  sampledTokens: number;
+  /** Time spent in steps, without loading and evaluation. */
+  seconds: number;
+  /** Held-out accuracy, from 0 to 1, and the full results. Null where it was not measured. */
+  eval: {
+    before: number | null;
+    after: number | null;
+    details: { before: Evaluation | null; after: Evaluation | null };
+  };
+};
+
+const accuracy = z.number().nullable();
+const summarySchema: z.ZodType<Summary> = z.object({
+  version: versionSchema,
+  status: z.enum(['finished', 'interrupted']),
+  algorithm: z.string(),
+  backend: z.string(),
+  device: z.string().nullable(),
+  steps: z.int(),
+  tiedSteps: z.int(),
+  sampledTokens: z.int(),
+  seconds: z.number(),
+  eval: z.object({
+    before: accuracy,
+    after: accuracy,
+    details: z.object({ before: evaluationSchema.nullable(), after: evaluationSchema.nullable() }),
+  }),
+});
+
+/** The summary of the run in a folder. One that is under way, or was killed, has none. */
+export const readSummary = (folder: string): Promise<Summary | undefined> =>
+  readStored(join(folder, 'summary.json'), summarySchema);
