@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 
 /** A signal that Ctrl-C or SIGTERM aborts. A second one ends the process at once. */
-export function onInterrupt(announce: () => void): AbortSignal {
+export function onInterrupt(announce: (line: string) => void): AbortSignal {
   const controller = new AbortController();
   let firstAt = Infinity;
   for (const name of ['SIGINT', 'SIGTERM'] as const) {
@@ -12,7 +12,7 @@ export function onInterrupt(announce: () => void): AbortSignal {
       if (controller.signal.aborted) return;
       firstAt = performance.now();
       controller.abort();
-      announce();
+      announce('Finishing this step and saving. Press Ctrl-C again to quit at once.');
     });
   }
   return controller.signal;

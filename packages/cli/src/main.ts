@@ -1,31 +1,66 @@
 #!/usr/bin/env node
 import { PoloptError } from '@polopt/core';
+import { messageOf } from '@polopt/core/internal';
 import { Command } from 'commander';
+import { setImmediate } from 'node:timers/promises';
+import { inspect } from 'node:util';
 
+import { compareCommand } from './commands/compare.js';
 import { doctorCommand } from './commands/doctor.js';
 import { evalCommand } from './commands/eval.js';
 import { generateCommand } from './commands/generate.js';
+import { reportCommand } from './commands/report.js';
 import { setupCommand } from './commands/setup.js';
 import { trainCommand } from './commands/train.js';
+import { moduleBehind } from './reward-module.js';
 import { note } from './terminal.js';
 import manifest from '../package.json' with { type: 'json' };
 
 const program = new Command('polopt')
   .description('Fine-tune language models by policy optimization.')
   .version(manifest.version);
-for (const command of [trainCommand, evalCommand, generateCommand, setupCommand, doctorCommand]) {
+for (const command of [
+  trainCommand,
+  compareCommand,
+  reportCommand,
+  evalCommand,
+  generateCommand,
+  setupCommand,
+  doctorCommand,
+]) {
   program.addCommand(command());
 }
+
+/** A user's mistake, or the system's refusal, needs its message. Only our own bug needs a stack. */
+function explain(error: unknown): string {
+  if (error instanceof PoloptError) return error.message;
+  const module = moduleBehind(error);
+  if (module) return `${module} failed outside a call of its reward: ${messageOf(error)}`;
+  const needsStack = error instanceof Error && !('syscall' in error);
+  return needsStack ? inspect(error) : messageOf(error);
+}
+
+process.on('uncaughtException', (error) => {
+  note(`error: ${explain(error)}`);
+  process.exit(1);
+});
+
+// A reader that leaves, as `head` does, must not cost a run. Output that is lost otherwise is a failure.
+process.stderr.on('error', () => undefined);
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  if (code === 'EPIPE' || process.exitCode) return;
+  note(`error: Cannot write the output: ${message}`);
+  process.exitCode = 1;
+});
 
 try {
   await program.parseAsync();
 } catch (error) {
-  // A user's mistake, or the system's refusal, needs its message. Only our own bug needs a stack.
-  const isExpected = error instanceof PoloptError || (error instanceof Error && 'syscall' in error);
-  if (!isExpected) throw error;
-  note(`error: ${error.message}`);
+  note(`error: ${explain(error)}`);
   process.exitCode = 1;
 }
 
+// A failed write is reported a moment later.
+await setImmediate();
 // A reward module may hold a timer or a socket, which would keep the process alive for ever.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

@@ -5,9 +5,10 @@ import { duration, note, percent, say } from './terminal.js';
 
 /** An evaluation in one line. The share of well-formed answers tells format from skill. */
 export function describeEvaluation(result: Evaluation): string {
-  const { accuracy, examples, wellFormed, accuracyWhenWellFormed, truncated } = result;
+  const { accuracy, passAtK, examples, wellFormed, accuracyWhenWellFormed, truncated } = result;
   return [
     `accuracy ${percent(accuracy)} of ${examples}`,
+    ...(passAtK === undefined ? [] : [`pass@k ${percent(passAtK)}`]),
     ...(wellFormed === null ? [] : [`well-formed ${percent(wellFormed)}`]),
     ...(accuracyWhenWellFormed === null
       ? []
@@ -19,8 +20,9 @@ export function describeEvaluation(result: Evaluation): string {
 /** Shows a run's events: a bar on a terminal, and otherwise plain lines. */
 export class ProgressView {
   private bar: SingleBar | undefined;
-  private steps = 0;
-  private recentSeconds: number[] = [];
+  private steps: number | null = null;
+  /** For the last few steps, the share of the run that was done after each, and its seconds. */
+  private recent: { done: number; seconds: number }[] = [];
   private lastLineAt = -Infinity;
 
   readonly show = (event: TrainEvent): void => {
@@ -31,15 +33,13 @@ export class ProgressView {
       case 'evaluated':
         return say(`  ${describeEvaluation(event.evaluation)}`);
       case 'start':
-        this.steps = event.steps;
+        [this.steps, this.recent] = [event.steps, []];
         if (event.step > 0) say(`Resuming after step ${event.step}.`);
-        return this.draw(event.step, 'sampling');
+        return this.draw(event.step, event.steps ? event.step / event.steps : 0, 'sampling');
       case 'step': {
         const { step, reward, step_time: seconds } = event.metrics;
-        this.recentSeconds = [...this.recentSeconds.slice(-9), seconds ?? 0];
-        const pace = this.recentSeconds.reduce((a, b) => a + b) / this.recentSeconds.length;
-        const left = duration(pace * (this.steps - step));
-        return this.draw(step, `reward ${reward?.toFixed(3) ?? 'none'}, ${left} left`);
+        this.recent = [...this.recent.slice(-10), { done: event.done, seconds: seconds ?? 0 }];
+        return this.draw(step, event.done, `reward ${reward?.toFixed(3) ?? 'none'}${this.left()}`);
       }
       case 'warning':
         return this.interject(`warning: ${event.message}`);
@@ -57,18 +57,28 @@ export class ProgressView {
     this.bar = undefined;
   }
 
-  private draw(step: number, status: string): void {
+  /** The time to go at the recent pace, once two steps have shown one. */
+  private left(): string {
+    const [first, ...later] = this.recent;
+    const last = later.at(-1);
+    if (!first || !last) return '';
+    const pace = later.reduce((sum, { seconds }) => sum + seconds, 0) / (last.done - first.done);
+    return `, ${duration(pace * (1 - last.done))} left`;
+  }
+
+  private draw(step: number, done: number, status: string): void {
+    const line = `step ${step}${this.steps ? `/${this.steps}` : ''}: ${status}`;
     if (!process.stdout.isTTY) {
       // At most a line every two seconds, so that quick steps do not flood a log.
-      if (performance.now() - this.lastLineAt < 2000 && step < this.steps) return;
+      if (performance.now() - this.lastLineAt < 2000 && done < 1) return;
       this.lastLineAt = performance.now();
-      return say(`step ${step}/${this.steps}: ${status}`);
+      return say(line);
     }
     if (!this.bar) {
-      const format = '[{bar}] step {value}/{total}: {status}';
+      const format = '[{bar}] {line}';
       this.bar = new SingleBar({ format, stream: process.stdout, barsize: 24, linewrap: true });
-      this.bar.start(this.steps, step, { status });
+      this.bar.start(1, done, { line });
     }
-    this.bar.update(step, { status });
+    this.bar.update(done, { line });
   }
 }

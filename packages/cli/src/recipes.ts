@@ -1,6 +1,6 @@
 import * as polopt from '@polopt/algorithms';
 import { type Algorithm, type Plugin, PoloptError } from '@polopt/core';
-import { messageOf, parse, suggest } from '@polopt/core/internal';
+import { messageOf, parse, replaceIn, suggest } from '@polopt/core/internal';
 import { z } from 'zod';
 
 // Each function checks its own options, so here they are only passed on.
@@ -82,11 +82,16 @@ export const recipeAsJson = (spec: z.input<typeof recipeSchema>): unknown =>
   );
 
 const withInfinity = (parts: unknown): unknown =>
-  JSON.parse(JSON.stringify(recipeAsJson([parts].flat() as string[])), (_, value: unknown) =>
-    value === 'Infinity' ? Infinity : value,
+  replaceIn(
+    [parts].flat(),
+    (value) => value === 'Infinity',
+    () => Infinity,
   );
 
-function toParts(spec: z.input<typeof recipeSchema>): [name: string, options: unknown][] {
+function toParts(
+  spec: z.input<typeof recipeSchema>,
+  flag: string,
+): [name: string, options: unknown][] {
   let parts: unknown = spec;
   if (typeof spec === 'string') {
     try {
@@ -94,36 +99,41 @@ function toParts(spec: z.input<typeof recipeSchema>): [name: string, options: un
     } catch (error) {
       throw new PoloptError(
         'INVALID_RECIPE',
-        `--algorithm is not valid JSON (${messageOf(error)}). Write it as ${example}.`,
+        `${flag} is not valid JSON (${messageOf(error)}). Write it as ${example}.`,
       );
     }
   }
-  return parse('--algorithm', z.array(part).min(1), withInfinity(parts), 'INVALID_RECIPE').flatMap(
-    (each) => (typeof each === 'string' ? [[each.trim(), {}]] : Object.entries(each)),
+  return parse(flag, z.array(part).min(1), withInfinity(parts), 'INVALID_RECIPE').flatMap((each) =>
+    typeof each === 'string' ? [[each.trim(), {}]] : Object.entries(each),
   );
 }
 
 function addPlugin(
   algorithm: Algorithm<string, string>,
   [name, options]: [string, unknown],
+  flag: string,
 ): Algorithm<string, string> {
   if (Object.hasOwn(plugins, name))
     return plugins[name]?.(options as never)(algorithm) ?? algorithm;
   const problem = Object.hasOwn(recipes, name)
     ? `is a recipe. One recipe comes first and plug-ins follow, as in ${example}.`
     : `is not a recipe or a plug-in. ${suggest(name, Object.keys({ ...recipes, ...plugins }))}`;
-  throw new PoloptError('INVALID_RECIPE', `--algorithm: "${name}" ${problem}`);
+  throw new PoloptError('INVALID_RECIPE', `${flag}: "${name}" ${problem}`);
 }
 
 /**
  * Builds the algorithm that `dapo+gr3` or `[{ "dapo": {} }, …]` describes. With no recipe in front,
  * as in `rloo`, the plug-ins go on GRPO without its KL term.
  */
-export function parseRecipe(spec: z.input<typeof recipeSchema>): Algorithm<string, string> {
-  const parts = toParts(spec);
+export function parseRecipe(
+  spec: z.input<typeof recipeSchema>,
+  flag = '--algorithm',
+): Algorithm<string, string> {
+  const parts = toParts(spec, flag);
   const [[name, options] = ['', {}], ...rest] = parts;
   const recipe = Object.hasOwn(recipes, name) ? recipes[name] : undefined;
-  return recipe
-    ? rest.reduce(addPlugin, recipe(options as never))
-    : parts.reduce(addPlugin, grpo({ beta: 0 }));
+  return (recipe ? rest : parts).reduce(
+    (algorithm, each) => addPlugin(algorithm, each, flag),
+    recipe?.(options as never) ?? grpo({ beta: 0 }),
+  );
 }

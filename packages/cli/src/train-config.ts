@@ -1,4 +1,5 @@
-/** The settings of `polopt train`, gathered from a resumed run, a config file and the flags. */
+/** The settings of `train` and `compare`, gathered from a resumed folder, a config file and the flags. */
+import { PoloptError } from '@polopt/core';
 import { parse } from '@polopt/core/internal';
 import { parseJson, readRecord, readText, settingsSchema } from '@polopt/trainer/internal';
 import { existsSync } from 'node:fs';
@@ -6,20 +7,16 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 
 import { dataFields, modelFields, required, textField, withoutDefaults } from './flags.js';
-import { recipeAsJson, recipeSchema } from './recipes.js';
+import { recipeSchema } from './recipes.js';
 import { anchorReward } from './reward-specs.js';
 
-/** Each is a flag, and under this name a key of the config file. */
-export const trainFields = {
+/** What `train` and `compare` share. Each is a flag, and under this name a key of the config file. */
+export const jobFields = {
   ...modelFields,
   ...dataFields,
   eval: textField('FILE', 'held-out prompts, answered before and after training'),
-  algorithm: recipeSchema.default('grpo').meta({
-    value: 'RECIPE',
-    description: 'a recipe and its plug-ins, as in ppo, dapo+gr3+fipo or [{"grpo":{"beta":0}}]',
-  }),
-  out: textField('DIR', 'the folder of the run (default: a new one under runs/)'),
-  resume: z.boolean().optional().describe('continue the run in --out, with its settings'),
+  out: textField('DIR', 'the folder to write to (default: a new one under runs/)'),
+  resume: z.boolean().optional().describe('continue what --out holds, with its settings'),
   full: z
     .boolean()
     .optional()
@@ -30,17 +27,26 @@ export const trainFields = {
   ...settingsSchema.shape,
 };
 
-const layerSchema = withoutDefaults(trainFields);
+/** The flags of `polopt train`. */
+export const trainFields = {
+  algorithm: recipeSchema.default('grpo').meta({
+    value: 'RECIPE',
+    description: 'a recipe and its plug-ins, as in ppo, dapo+gr3+fipo or [{"grpo":{"beta":0}}]',
+  }),
+  ...jobFields,
+};
+
+/** The help of `--config`. */
+export const configHelp = 'a JSON object of these settings, in camelCase; flags win over it';
 
 /** What was given. The defaults of the numbers depend on the model, so they are not filled in. */
-export type TrainConfig = z.output<typeof layerSchema> & { out: string };
+export type JobConfig = Partial<z.output<z.ZodObject<typeof jobFields>>>;
 
-/** The config with absolute paths, as `run.json` keeps it for a resume from any working folder. */
-export function anchored({ out, resume, ...config }: TrainConfig): Record<string, unknown> {
+/** The config with absolute paths, as a folder keeps it for a resume from any working folder. */
+export function anchored({ out, resume, ...config }: JobConfig): Record<string, unknown> {
   const { model, data, eval: heldOut, reward } = config;
   return {
     ...config,
-    algorithm: config.algorithm && recipeAsJson(config.algorithm),
     model: model && existsSync(model) ? resolve(model) : model,
     data: data && resolve(data),
     eval: heldOut && resolve(heldOut),
@@ -48,27 +54,51 @@ export function anchored({ out, resume, ...config }: TrainConfig): Record<string
   };
 }
 
-async function readConfigFile(path: string): Promise<z.output<typeof layerSchema>> {
-  const expected = 'A config file is one JSON object, with keys such as "groupSize".';
-  return parse(path, layerSchema, parseJson(path, await readText(path), expected));
-}
+/** A command's settings, and the file in which its folder keeps them. */
+export type ConfigSource<Config> = {
+  command: string;
+  schema: z.ZodType<Config>;
+  file: string;
+  stored: (out: string) => Promise<object | undefined>;
+};
 
-/** Layers the sources: flags over the config file, and that over what a resumed run stored. */
-export async function gatherConfig(flags: object, configFile?: string): Promise<TrainConfig> {
-  const given = {
-    ...(configFile === undefined ? {} : await readConfigFile(configFile)),
-    ...parse('polopt train', layerSchema, flags),
-  };
-  if (!given.resume) {
-    const now = new Date().toISOString().replace(/[:.]/g, '-');
-    return { out: join('runs', now), ...given };
-  }
-  const out = required(given.out, '--out', ' with --resume');
-  const record = await readRecord(out);
-  const stored = { ...record?.origin, ...record?.settings };
-  return {
-    ...parse(join(out, 'run.json'), layerSchema, stored, 'INVALID_CHECKPOINT'),
+/** Where `polopt train` gets its settings. */
+export const trainSource: ConfigSource<Partial<z.output<z.ZodObject<typeof trainFields>>>> = {
+  command: 'polopt train',
+  schema: withoutDefaults(trainFields),
+  file: 'run.json',
+  stored: async (out) => {
+    const record = await readRecord(out);
+    return { ...record?.origin, ...record?.settings };
+  },
+};
+
+/** Layers the sources: flags over the config file, and that over what a resumed folder stored. */
+export async function gatherConfig<Config extends JobConfig>(
+  { command, schema, file, stored }: ConfigSource<Config>,
+  flags: object,
+  configFile?: string,
+): Promise<Config & { out: string }> {
+  const expected = 'A config file is one JSON object, with keys such as "groupSize".';
+  const fromFile =
+    configFile === undefined
+      ? {}
+      : parse(configFile, schema, parseJson(configFile, await readText(configFile), expected));
+  const given = { ...fromFile, ...parse(command, schema, flags) };
+  const out = given.resume
+    ? required(given.out, '--out', ' with --resume')
+    : (given.out ?? join('runs', new Date().toISOString().replace(/[:.]/g, '-')));
+  const earlier = given.resume ? await stored(out) : undefined;
+  const config = {
+    ...parse(join(out, file), schema, earlier ?? {}, 'INVALID_CHECKPOINT'),
     ...given,
     out,
   };
+  if (given.steps !== undefined && config.tokenBudget !== undefined) {
+    throw new PoloptError(
+      'INVALID_OPTION',
+      '--steps has no effect under --token-budget. Give one.',
+    );
+  }
+  return config;
 }

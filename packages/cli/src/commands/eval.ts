@@ -15,6 +15,7 @@ const fields = {
   ...modelFields,
   ...dataFields,
   ...decodingFields,
+  passAtK: settingsSchema.shape.passAtK,
   rewardTimeout: settingsSchema.shape.rewardTimeout,
   json: z.boolean().optional().describe('print the result as JSON'),
 };
@@ -31,7 +32,7 @@ export const evalCommand = (): Command =>
       );
       const name = required(model, '--model');
       const examples = await loadPrompts(required(data, '--data'), { promptColumn, answerColumn });
-      const rewards = await loadRewards(reward, examples);
+      const rewards = await loadRewards(reward, examples, settings.rewardTimeout);
       await startBackend(backend);
       const policy = await loadPolicy(name, { onProgress: note });
       const result = await evaluate({ policy, data: examples, rewards, ...settings });

@@ -1,5 +1,6 @@
 import { deriveSeed, parse } from '@polopt/core/internal';
 import { loadPolicy } from '@polopt/lm';
+import { limits } from '@polopt/trainer/internal';
 import { Command } from 'commander';
 import { z } from 'zod';
 
@@ -11,7 +12,7 @@ const fields = {
   ...modelFields,
   prompt: textField('TEXT', 'what to respond to; it may also be given without the flag'),
   ...decodingFields,
-  samples: z.int().positive().default(1).describe('responses to draw'),
+  samples: z.int().positive().max(limits.batchResponses).default(1).describe('responses to draw'),
 };
 
 /** `polopt generate` */

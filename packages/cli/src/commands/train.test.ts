@@ -1,11 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
-import { createPolicy } from '@polopt/lm/internal';
 import { readLog, scratch, untimed } from '@polopt/trainer/testing';
 import { existsSync, readdirSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 
-import { polopt, start } from '../../testing/index.js';
+import { polopt, project, start } from '../../testing/index.js';
 
 const summaryOf = (out: string) => JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8'));
 
@@ -29,34 +28,6 @@ test('the embedded default gains 25 points, and its model then answers', async (
   const evaluation = await polopt(['eval', ...model, '--data', 'held-out.json', '--json'], folder);
   expect(JSON.parse(evaluation.stdout)).toMatchObject({ examples: 1, accuracy: 1 });
 });
-
-/** A folder with a small model, prompts and a reward of the user's own, and flags that train on them. */
-async function project(files: Record<string, string> = {}) {
-  const folder = scratch({
-    'data.jsonl': ['ab', 'ba', 'aab']
-      .map((q) => JSON.stringify({ q, answer: 'a', wanted: 'b' }))
-      .join('\n'),
-    'likes.mjs':
-      'export default async ({ completion, wanted }) => completion.split(wanted).length - 1;',
-    'config.json': '{ "steps": 12, "maxNewTokens": 4, "checkpointEvery": 2, "learningRate": 0.02 }',
-    ...files,
-  });
-  const policy = createPolicy({
-    vocabulary: ['a', 'b', 'c'],
-    layers: 1,
-    width: 16,
-    heads: 2,
-    maxLength: 16,
-  });
-  await policy.exportModel(join(folder, 'base'));
-  policy.dispose();
-  const flags =
-    'train --model base --data data.jsonl --eval data.jsonl --prompt-column q --config config.json';
-  return {
-    folder,
-    train: [...flags.split(' '), '--reward', './likes.mjs', '--reward', 'exact:0.5'],
-  };
-}
 
 const stepsLogged = (out: string) =>
   existsSync(join(out, 'metrics.jsonl'))

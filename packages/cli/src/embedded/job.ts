@@ -1,24 +1,25 @@
 import { createPolicy } from '@polopt/lm/internal';
 import type { TrainOptions } from '@polopt/trainer';
 
-import { maxLength, maxNewTokens, sortingProblems, sortingReward, vocabulary } from './task.js';
+import { distinctExercises, sorting } from './task.js';
 import { warmUp } from './warm-up.js';
 
 /** A model, its data and rewards, and the settings that suit them. */
 export type Job = Omit<TrainOptions, 'algorithm' | 'out'>;
 
-/** The default job, which downloads nothing: a small transformer learns to sort digits. */
-export function embeddedJob(seed: number, log: (line: string) => void): Job {
+/** A job that downloads nothing: a small transformer learns a task, by default to sort digits. */
+export function embeddedJob(seed: number, log: (line: string) => void, task = sorting): Job {
+  const { vocabulary, longestPrompt, maxNewTokens } = task;
   const policy = createPolicy({
-    vocabulary,
+    vocabulary: Array.from(vocabulary),
     layers: 2,
     width: 64,
     heads: 4,
-    maxLength,
+    maxLength: longestPrompt + maxNewTokens,
     seed,
   });
   // The same problems for every seed, so that runs can be compared.
-  const problems = sortingProblems(10_000, 0);
+  const problems = distinctExercises(task, 10_000);
   const [evalData, probes, data] = [
     problems.splice(0, 500),
     problems.splice(0, 64),
@@ -28,10 +29,10 @@ export function embeddedJob(seed: number, log: (line: string) => void): Job {
     policy,
     data,
     evalData,
-    rewards: sortingReward,
+    rewards: task.reward,
     initialize: async () => {
-      log('The task: list the digits in order, once each, as in 31415=1345. Warming up.');
-      const steps = await warmUp(policy, { lessons: problems, probes });
+      log(`The task: ${task.summary}. Warming up.`);
+      const steps = await warmUp(policy, task, { lessons: problems, probes });
       log(`  ${steps} supervised steps`);
     },
     steps: 100,

@@ -5,7 +5,7 @@ import type { DecoderPolicy } from '@polopt/lm/internal';
 import { evaluate } from '@polopt/trainer';
 import { sequenceColumns } from '@polopt/trainer/internal';
 
-import { maxNewTokens, type Sorting, sortingReward } from './task.js';
+import type { Exercise, Task } from './task.js';
 
 const likelihood = defineRecipe('likelihood', [
   defineStep({ name: 'likelihood', surrogate: (_, { logProbs }) => ({ loss: tf.neg(logProbs) }) }),
@@ -21,12 +21,13 @@ const update = {
 const batchSize = 32;
 const stepsPerProbe = 2;
 const enoughAccuracy = 0.2;
+const mostSteps = 3000;
 
-async function imitate(policy: DecoderPolicy, problems: readonly Sorting[]): Promise<void> {
+async function imitate(policy: DecoderPolicy, problems: readonly Exercise[]): Promise<void> {
   const columns = sequenceColumns(
-    problems.map(({ prompt, answer }) => ({
+    problems.map(({ prompt, answer, lesson = answer }) => ({
       promptTokens: policy.encode(prompt),
-      tokens: [...policy.encode(answer), ...policy.endTokens],
+      tokens: [...policy.encode(lesson), ...policy.endTokens],
     })),
   );
   const perRow = tf.zeros([problems.length]);
@@ -48,16 +49,18 @@ async function imitate(policy: DecoderPolicy, problems: readonly Sorting[]): Pro
  */
 export async function warmUp(
   policy: DecoderPolicy,
-  { lessons, probes }: Record<'lessons' | 'probes', readonly Sorting[]>,
+  { reward, maxNewTokens }: Task,
+  { lessons, probes }: Record<'lessons' | 'probes', readonly Exercise[]>,
 ): Promise<number> {
   let steps = 0;
-  while (steps * batchSize < lessons.length) {
-    await imitate(policy, lessons.slice(steps * batchSize, ++steps * batchSize));
+  while (steps < mostSteps) {
+    const first = (steps++ * batchSize) % lessons.length;
+    await imitate(policy, lessons.slice(first, first + batchSize));
     if (steps % stepsPerProbe !== 0) continue;
     const { accuracy } = await evaluate({
       policy,
       data: probes,
-      rewards: sortingReward,
+      rewards: reward,
       maxNewTokens,
     });
     if (accuracy >= enoughAccuracy) break;

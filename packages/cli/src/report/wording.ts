@@ -54,6 +54,10 @@ export function labelOf({ arms }: Results, name: CurveName): string {
   return typeof k === 'number' && others.length === 0 ? label.replace('@k', `@${k}`) : label;
 }
 
+/** The head of a measure's column, in a table whose title says whether it is held out. */
+export const columnLabel = (results: Results, name: Measure): string =>
+  labelOf(results, name).replace(/^Held-out (.)/, (_, first: string) => first.toUpperCase());
+
 /** The summary, as tables that are each narrow enough for a terminal. Empty columns are left out. */
 export function summaryOf(results: Results): { title: string; columns: Column[] }[] {
   const { arms } = results;
@@ -62,9 +66,8 @@ export function summaryOf(results: Results): { title: string; columns: Column[] 
     cells: arms.map(cell),
   });
   const measure = (name: Measure): Column =>
-    column(
-      labelOf(results, name).replace(/^Held-out (.)/, (_, first: string) => first.toUpperCase()),
-      ({ final }) => cellOf(final[name], descriptions[name].share ? share : figure),
+    column(columnLabel(results, name), ({ final }) =>
+      cellOf(final[name], descriptions[name].share ? share : figure),
     );
   const cost = (label: string, key: 'steps' | 'sampledTokens' | 'trainedTokens'): Column =>
     column(label, (arm) => {

@@ -1,0 +1,103 @@
+import { lockFolder, planRun, type Plan } from '@polopt/trainer/internal';
+import { Command } from 'commander';
+import { mkdir } from 'node:fs/promises';
+import { z } from 'zod';
+
+import { runComparison } from '../compare/comparison.js';
+import { type Contender, contendersSchema, parseContenders } from '../compare/contenders.js';
+import {
+  checkFreeForComparison,
+  claimComparison,
+  readComparison,
+  recordFile,
+} from '../compare/folder.js';
+import { addFlags, required, withoutDefaults } from '../flags.js';
+import { onInterrupt } from '../interrupt.js';
+import { planJob, settingsIn } from '../plan-job.js';
+import { ProgressView } from '../progress.js';
+import { startBackend } from '../start-backend.js';
+import { say } from '../terminal.js';
+import {
+  anchored,
+  configHelp,
+  type ConfigSource,
+  gatherConfig,
+  jobFields,
+} from '../train-config.js';
+import { showReport } from './report.js';
+
+const defaultSeeds = 3;
+/** What a comparison measures unless it is told otherwise. */
+const onHeldOut = { evalPoints: 5, passAtK: 4 };
+
+const fields = {
+  algorithms: contendersSchema.optional().meta({
+    value: 'A,B',
+    description: 'recipes as for train --algorithm, such as grpo,dapo,dapo+fipo',
+  }),
+  seeds: z.int().positive().max(1000).default(defaultSeeds).describe('runs of each algorithm'),
+  ...jobFields,
+  steps: jobFields.steps.describe('steps of the pilot run that sets the budget of tokens'),
+  tokenBudget: jobFields.tokenBudget.describe('tokens that each run samples; skips the pilot run'),
+  seed: jobFields.seed.describe('seed of the starting weights, and the first of the seeds'),
+  evalPoints: jobFields.evalPoints
+    .unwrap()
+    .default(onHeldOut.evalPoints)
+    .describe('held-out evaluations, spread evenly over each run'),
+  passAtK: jobFields.passAtK
+    .unwrap()
+    .default(onHeldOut.passAtK)
+    .describe('samples of each held-out prompt for pass@k'),
+};
+const { logKl, ...flagFields } = fields;
+
+const source: ConfigSource<Partial<z.output<z.ZodObject<typeof flagFields>>>> = {
+  command: 'polopt compare',
+  schema: withoutDefaults(flagFields),
+  file: recordFile,
+  stored: async (out) => {
+    const record = await readComparison(out);
+    return record && { ...record.config, algorithms: record.algorithms };
+  },
+};
+
+async function compare({ config: configFile, ...flags }: { config?: string }): Promise<void> {
+  const config = await gatherConfig(source, flags, configFile);
+  const { algorithms, seeds: seedCount = defaultSeeds, seed = 0, out } = config;
+  const contenders = parseContenders(required(algorithms, '--algorithms')) as [Contender];
+  const loadJob = await planJob(config);
+  checkFreeForComparison(out);
+
+  const { backend, device } = await startBackend(config.backend);
+  const loaded = await loadJob();
+  const job = { ...loaded, ...(loaded.evalData && onHeldOut), logKl: true, ...settingsIn(config) };
+  const [plan] = contenders.map(({ algorithm }) => planRun({ ...job, algorithm, out })) as [Plan];
+
+  await mkdir(out, { recursive: true });
+  const unlock = await lockFolder(out);
+  try {
+    const seeds = Array.from({ length: seedCount }, (_, index) => seed + index);
+    await claimComparison(out, {
+      algorithms: contenders.map(({ name }) => name),
+      seeds,
+      config: { ...anchored(config), algorithms: undefined },
+      settings: plan.job.settings,
+      identity: { ...plan.identity, algorithm: undefined },
+    });
+    say(`Comparing on ${String(job.policy.description.model)}, on ${backend}: ${device}.`);
+    const view = new ProgressView();
+    const signal = onInterrupt((line) => view.interject(line));
+    const comparison = { job: { ...job, device, signal }, contenders, seeds, out, view };
+    if (await runComparison(comparison)) await showReport(out);
+    else say(`Stopped. Continue with: polopt compare --out ${out} --resume`);
+  } finally {
+    unlock();
+  }
+}
+
+/** `polopt compare` */
+export const compareCommand = (): Command =>
+  addFlags(new Command('compare'), flagFields)
+    .description('train several algorithms from the same weights, on the same budget of tokens')
+    .option('--config <FILE>', configHelp)
+    .action(compare);

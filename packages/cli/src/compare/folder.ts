@@ -1,0 +1,83 @@
+/** A comparison's folder: `comparison.json`, the starting weights, and a run folder for each run. */
+import { PoloptError } from '@polopt/core';
+import {
+  adjustable,
+  changesBetween,
+  readStored,
+  settingsSchema,
+  versionSchema,
+  writeJson,
+} from '@polopt/trainer/internal';
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+import type { Arm } from '../report/results.js';
+
+/** The file that marks a folder as a comparison's. */
+export const recordFile = 'comparison.json';
+
+const fields = z.record(z.string(), z.unknown());
+const recordSchema = z.object({
+  format: z.literal('polopt-comparison'),
+  version: versionSchema,
+  algorithms: z.array(z.string()).min(1),
+  seeds: z.array(z.int().nonnegative()).min(1),
+  /** The flags that were given, for `--resume`. */
+  config: fields,
+  /** What all its runs share. A setting added by a later version takes its default. */
+  settings: settingsSchema,
+  /** The model, the rewards and the data. */
+  identity: fields,
+});
+
+/** The contents of `comparison.json`. */
+export type ComparisonRecord = Omit<z.output<typeof recordSchema>, 'format' | 'version'>;
+
+/** The record of the comparison in a folder, if it holds one. */
+export const readComparison = (out: string): Promise<ComparisonRecord | undefined> =>
+  readStored(join(out, recordFile), recordSchema);
+
+/** Where one run is kept. A recipe in JSON is no file name, so its hash stands for it. */
+export function runFolder(out: string, algorithm: string, seed: number): string {
+  const hash = createHash('sha256').update(algorithm).digest('hex').slice(0, 8);
+  const name = /^[\w+]{1,100}$/.test(algorithm) ? algorithm : `recipe-${hash}`;
+  return join(out, 'runs', name, `seed-${seed}`);
+}
+
+/** The runs of a comparison, by algorithm; undefined if `out` holds no comparison. */
+export async function readComparisonArms(out: string): Promise<Arm[] | undefined> {
+  const record = await readComparison(out);
+  return record?.algorithms.map((name) => ({
+    name,
+    folders: record.seeds.map((seed) => runFolder(out, name, seed)),
+  }));
+}
+
+/** Throws if `out` holds something else that a comparison would overwrite. It changes nothing. */
+export function checkFreeForComparison(out: string): void {
+  if (existsSync(join(out, recordFile))) return;
+  const ours = ['run.json', 'runs', 'start', 'pilot', 'results.json', 'report.html'];
+  const taken = ours.find((name) => existsSync(join(out, name)));
+  if (taken === undefined) return;
+  throw new PoloptError(
+    'RUN_EXISTS',
+    `${out} holds no comparison, but has a "${taken}" that one would clash with. Choose another --out.`,
+  );
+}
+
+/** Writes the record, unless the folder holds a different comparison. Algorithms and seeds may change. */
+export async function claimComparison(out: string, record: ComparisonRecord): Promise<void> {
+  const stored = await readComparison(out);
+  // Unlike a single run, a comparison cannot be made longer.
+  const free = adjustable.filter((key) => key !== 'steps' && key !== 'tokenBudget');
+  const changes = stored ? changesBetween(stored, record, free) : [];
+  if (changes.length > 0) {
+    throw new PoloptError(
+      'INVALID_CHECKPOINT',
+      `${out} holds a different comparison: ${changes.slice(0, 4).join('; ')}. Restore that, or choose another --out.`,
+    );
+  }
+  await writeJson(join(out, recordFile), { format: 'polopt-comparison', version: 1, ...record });
+}

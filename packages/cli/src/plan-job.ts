@@ -1,0 +1,66 @@
+/** From flags to a model, its data and its rewards. */
+import { PoloptError } from '@polopt/core';
+import { loadPolicy } from '@polopt/lm';
+import { type Example, loadPrompts, type TrainSettings } from '@polopt/trainer';
+import { settingsSchema } from '@polopt/trainer/internal';
+
+import { embeddedJob, type Job } from './embedded/job.js';
+import { flagOf, required } from './flags.js';
+import { loadRewards } from './reward-specs.js';
+import { note, say } from './terminal.js';
+import type { JobConfig } from './train-config.js';
+
+/** Reads the user's files at once, so that a mistake in them shows before a model is downloaded. */
+async function usersJob(config: JobConfig): Promise<() => Promise<Job>> {
+  const because = ', unless both --model and --data are left out to run the embedded default';
+  const model = required(config.model, '--model', because);
+  const { promptColumn, answerColumn, full, loraRank, loraAlpha, loraTargets, seed } = config;
+  const read = (path: string): Promise<Example[]> =>
+    loadPrompts(path, { promptColumn, answerColumn });
+  const data = await read(required(config.data, '--data', because));
+  const evalData = config.eval === undefined ? undefined : await read(config.eval);
+  const rewards = await loadRewards(
+    config.reward,
+    [...data, ...(evalData ?? [])],
+    config.rewardTimeout,
+  );
+  if (full) refuseFlags(config, ['loraRank', 'loraAlpha', 'loraTargets'], 'with --full');
+
+  const targets = loraTargets?.split(',').map((name) => name.trim());
+  const lora = !full && { rank: loraRank, alpha: loraAlpha, targets };
+  return async () => ({
+    policy: await loadPolicy(model, { lora, seed, onProgress: note }),
+    data,
+    evalData,
+    rewards,
+    ...(full && { learningRate: 1e-5 }),
+  });
+}
+
+/** A setting that would have no effect is refused rather than ignored. */
+function refuseFlags(config: JobConfig, keys: (keyof JobConfig)[], when: string): void {
+  const key = keys.find((each) => config[each] !== undefined);
+  if (key)
+    throw new PoloptError('INVALID_OPTION', `${flagOf(key)} has no effect ${when}. Leave it out.`);
+}
+
+/** Checks what it can of a job at once, and gives the function that loads it on the active backend. */
+export async function planJob(config: JobConfig): Promise<() => Promise<Job>> {
+  if (config.model !== undefined || config.data !== undefined) return usersJob(config);
+  const unused = [
+    'eval',
+    'promptColumn',
+    'answerColumn',
+    'loraRank',
+    'loraAlpha',
+    'loraTargets',
+  ] as const;
+  refuseFlags(config, [...unused], 'without --model and --data');
+  const rewards = config.reward && (await loadRewards(config.reward, [], config.rewardTimeout));
+  return () =>
+    Promise.resolve({ ...embeddedJob(config.seed ?? 0, say), ...(rewards && { rewards }) });
+}
+
+/** Those entries of a config that are the trainer's settings. */
+export const settingsIn = (config: JobConfig): TrainSettings =>
+  Object.fromEntries(Object.entries(config).filter(([key]) => key in settingsSchema.shape));
