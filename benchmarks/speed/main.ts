@@ -8,7 +8,7 @@ import { z } from 'zod';
 
 import { checkOnWebGpu } from '../../packages/algorithms/testing/on-webgpu.js';
 import { measure, type Measured, type Sides, type Timing } from './measure.js';
-import { peersPython } from './python.js';
+import { peersPython } from '../python.js';
 import { probes, type Row, rows } from './rows.js';
 import { Worker } from './worker.js';
 

@@ -1,0 +1,76 @@
+/** Runs one arm: its search for a learning rate, and then its seeds. */
+import { embeddedJob, type Job, parseRecipe, runFrom, saveStart } from '@polopt/cli/internal';
+import { readSummary } from '@polopt/trainer/internal';
+import { greatest, mean } from 'd3-array';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+import { type Arm, type Experiment, protocol } from './experiments.js';
+import { tasks } from './tasks.js';
+
+/** Where the runs are kept. Git ignores it. */
+export const workFolder = '.cache/algorithms';
+
+const startOf = (task: Experiment['task']): string => join(workFolder, 'starts', task);
+const jobOf = (task: Experiment['task']): Job => embeddedJob(0, console.log, tasks[task]);
+
+/** Held-out examples from here on choose the rate. Those before it are the ones reported. */
+const reportedCount = 300;
+
+/** Gives a task the starting weights that all its runs share. */
+export async function warmUp(task: Experiment['task']): Promise<void> {
+  const job = jobOf(task);
+  await saveStart(job, startOf(task));
+  job.policy.dispose();
+}
+
+/** The folder of one run. */
+export const folderOf = (experiment: Experiment, arm: Arm, rate: number, seed: number): string =>
+  join(workFolder, experiment.name, arm.name.replace(/[^\w+]+/g, '-'), `${rate}-seed-${seed}`);
+
+/** The mean accuracy of an arm's search runs at each rate, and the best rate; on a tie, the lowest. */
+export async function readSearch(
+  experiment: Experiment,
+  arm: Arm,
+): Promise<{ learningRate: number; search: { learningRate: number; accuracy: number }[] }> {
+  const search = [];
+  for (const learningRate of protocol.learningRates[experiment.task]) {
+    const folders = protocol.searchSeeds.map((seed) =>
+      folderOf(experiment, arm, learningRate, seed),
+    );
+    const summaries = await Promise.all(folders.map(readSummary));
+    search.push({ learningRate, accuracy: mean(summaries, (each) => each?.eval.after) ?? NaN });
+  }
+  return {
+    learningRate: greatest(search, ({ accuracy }) => accuracy)?.learningRate ?? NaN,
+    search,
+  };
+}
+
+/** Makes each run of an arm that has not finished before. */
+export async function runArm(experiment: Experiment, arm: Arm): Promise<void> {
+  const [job, { policy: spare }] = [jobOf(experiment.task), jobOf(experiment.task)];
+  const run = async (learningRate: number, seed: number, own: Partial<Job>): Promise<void> => {
+    const out = folderOf(experiment, arm, learningRate, seed);
+    // A disturbance's state is in no checkpoint, so a run that was cut short starts again.
+    if (!(await readSummary(out))) rmSync(out, { recursive: true, force: true });
+    const calm = { ...job, ...experiment.settings, ...arm.settings, ...own, checkpointEvery: 1000 };
+    await runFrom(startOf(experiment.task), {
+      ...(experiment.disturbance?.(calm, { seed, spare }) ?? calm),
+      ...{ algorithm: parseRecipe(arm.recipe), learningRate, seed, out },
+    });
+  };
+
+  for (const rate of protocol.learningRates[experiment.task]) {
+    for (const seed of protocol.searchSeeds) {
+      await run(rate, seed, { evalData: job.evalData?.slice(reportedCount) });
+    }
+  }
+  const { learningRate } = await readSearch(experiment, arm);
+  const evalData = job.evalData?.slice(0, reportedCount);
+  for (const seed of protocol.seeds) {
+    await run(learningRate, seed, { evalData, evalPoints: 5, passAtK: 4, logKl: true });
+  }
+  console.log(`${experiment.name}: ${arm.name}, at a rate of ${learningRate}`);
+  for (const policy of [job.policy, spare]) policy.dispose();
+}

@@ -1,0 +1,137 @@
+/** What the standing comparison runs. The first arm of an experiment is what the others are held against. */
+import type { Measure, parseRecipe } from '@polopt/cli/internal';
+import type { TrainSettings } from '@polopt/trainer';
+
+import { type Disturbance, labelNoise, staleSampler } from './disturbances.js';
+import { tasks } from './tasks.js';
+
+/** One algorithm of an experiment. */
+export type Arm = {
+  name: string;
+  recipe: Parameters<typeof parseRecipe>[0];
+  settings?: TrainSettings;
+};
+
+/** Arms that share a task, starting weights and a budget. */
+export type Experiment = {
+  name: string;
+  task: keyof typeof tasks;
+  settings: TrainSettings & { tokenBudget: number };
+  disturbance?: Disturbance;
+  arms: Arm[];
+  /** The columns of its table, and the measures that are plotted. */
+  columns: Measure[];
+  plots: Measure[];
+};
+
+/** Every arm tries each of its task's rates on each search seed, and runs the best on the other seeds. */
+export const protocol = {
+  learningRates: {
+    sort: [3e-4, 1e-3, 3e-3],
+    'padded-sort': [3e-4, 1e-3, 3e-3],
+    reverse: [1e-4, 3e-4, 1e-3],
+    add: [3e-5, 1e-4, 3e-4],
+    'long-reverse': [3e-5, 1e-4, 3e-4],
+  },
+  searchSeeds: [100, 101],
+  seeds: [0, 1, 2, 3, 4],
+};
+
+// DAPO's length penalty starts far beyond any response here.
+const headline = ['grpo', 'ppo', 'dapo', 'trm', 'grpo+erpo', 'dapo+fipo', 'grpo+gr3', 'grpo+pipo'];
+
+const onHeadlineTask = (task: Experiment['task'], tokenBudget: number): Experiment => ({
+  name: task,
+  task,
+  settings: { tokenBudget },
+  arms: headline.map((name) => ({ name, recipe: name })),
+  columns: ['accuracy', 'passAtK', 'entropy', 'kl'],
+  plots: ['accuracy'],
+});
+
+const fourUpdates = { miniBatchSize: 32 };
+const paddedLength = tasks['padded-sort'].maxNewTokens;
+const noisyBudget = 30_000;
+
+/** In the order of the results page. */
+export const experiments: Experiment[] = [
+  onHeadlineTask('sort', 30_000),
+  onHeadlineTask('reverse', 30_000),
+  onHeadlineTask('add', 20_000),
+  {
+    name: 'length',
+    task: 'padded-sort',
+    settings: { tokenBudget: 60_000 },
+    arms: [
+      { name: 'grpo', recipe: 'grpo' },
+      { name: 'grpo+gr3', recipe: 'grpo+gr3' },
+      {
+        name: 'grpo+additive penalty',
+        // A line from 0 at no length to GR³'s alpha at the length limit.
+        recipe: [
+          'grpo',
+          {
+            overlongShaping: { maxLength: paddedLength, bufferLength: paddedLength, penalty: 0.33 },
+          },
+        ],
+      },
+    ],
+    columns: ['accuracy', 'length'],
+    plots: ['length'],
+  },
+  {
+    name: 'stale',
+    task: 'sort',
+    settings: { tokenBudget: 40_000 },
+    disturbance: staleSampler(8),
+    arms: [
+      {
+        name: 'PPO clip',
+        recipe: [{ grpo: { beta: 0 } }, { tokenRatio: { against: 'sampler' } }, 'sequenceSum'],
+      },
+      { name: 'trm', recipe: 'trm' },
+      { name: 'neither', recipe: { trm: { delta: 'Infinity' } } },
+    ],
+    columns: ['accuracy', 'clipRate', 'rejectionRate'],
+    plots: ['accuracy'],
+  },
+  {
+    name: 'entropy',
+    task: 'sort',
+    settings: { tokenBudget: 30_000, ...fourUpdates },
+    arms: [
+      { name: 'grpo', recipe: 'grpo' },
+      { name: 'grpo, clip-higher', recipe: { grpo: { clipHigh: 0.28 } } },
+      { name: 'grpo+erpo', recipe: 'grpo+erpo' },
+    ],
+    columns: ['accuracy', 'passAtK', 'entropy', 'clipRate'],
+    plots: ['entropy', 'passAtK'],
+  },
+  {
+    name: 'credit',
+    task: 'long-reverse',
+    settings: { tokenBudget: 100_000, ...fourUpdates },
+    arms: ['dapo', 'dapo+fipo'].map((name) => ({ name, recipe: name })),
+    columns: ['accuracy', 'passAtK'],
+    plots: ['accuracy'],
+  },
+  {
+    name: 'noise',
+    task: 'sort',
+    settings: { tokenBudget: noisyBudget },
+    disturbance: labelNoise(0.2),
+    arms: [
+      { name: 'grpo', recipe: 'grpo' },
+      { name: 'grpo+pipo', recipe: 'grpo+pipo' },
+      // PIPO's replay nearly doubles the backward passes. These spend as much in two other ways.
+      { name: 'grpo, two epochs', recipe: 'grpo', settings: { epochs: 2 } },
+      {
+        name: 'grpo, 1.5× the samples',
+        recipe: 'grpo',
+        settings: { tokenBudget: 1.5 * noisyBudget },
+      },
+    ],
+    columns: ['accuracy'],
+    plots: ['accuracy'],
+  },
+];
