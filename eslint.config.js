@@ -3,7 +3,18 @@ import { defineConfig } from 'eslint/config';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const algorithmPackages = ['ppo', 'grpo', 'dapo', 'trust-region', 'entropy', 'length', 'pipo'];
+const algorithmPackages = [
+  'ppo',
+  'grpo',
+  'dapo',
+  'trust-region',
+  'entropy',
+  'length',
+  'pipo',
+  'preference',
+  'rewards',
+  'curriculum',
+];
 
 /** What each package may import from the workspace. Imports run one way, towards `core`. */
 const mayImport = {
@@ -15,6 +26,9 @@ const mayImport = {
   entropy: ['core', 'ppo'],
   length: ['core'],
   pipo: ['core', 'ppo'],
+  preference: ['core'],
+  rewards: ['core'],
+  curriculum: ['core'],
   algorithms: ['core', ...algorithmPackages],
   backend: ['core'],
   lm: ['core'],
@@ -62,10 +76,6 @@ export default defineConfig(
       ],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
-  },
-  {
-    files: ['docs/examples/*.ts'],
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' },
   },
   {
     // Tests need no annotations, and they pass bad input on purpose.

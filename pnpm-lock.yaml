@@ -130,6 +130,9 @@ importers:
       '@polopt/core':
         specifier: workspace:*
         version: link:../core
+      '@polopt/curriculum':
+        specifier: workspace:*
+        version: link:../curriculum
       '@polopt/dapo':
         specifier: workspace:*
         version: link:../dapo
@@ -148,6 +151,12 @@ importers:
       '@polopt/ppo':
         specifier: workspace:*
         version: link:../ppo
+      '@polopt/preference':
+        specifier: workspace:*
+        version: link:../preference
+      '@polopt/rewards':
+        specifier: workspace:*
+        version: link:../rewards
       '@polopt/trust-region':
         specifier: workspace:*
         version: link:../trust-region
@@ -235,6 +244,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/curriculum:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/dapo:
     dependencies:
       '@polopt/core':
@@ -314,6 +332,24 @@ importers:
         version: 4.6.7
 
   packages/ppo:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/preference:
+    dependencies:
+      '@polopt/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/rewards:
     dependencies:
       '@polopt/core':
         specifier: workspace:*

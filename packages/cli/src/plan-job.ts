@@ -6,6 +6,7 @@ import { settingsSchema } from '@polopt/trainer/internal';
 
 import { embeddedJob, type Job } from './embedded/job.js';
 import { flagOf, required } from './flags.js';
+import { loadTeachers } from './model-specs.js';
 import { loadRewards } from './reward-specs.js';
 import { note, say } from './terminal.js';
 import type { JobConfig } from './train-config.js';
@@ -44,9 +45,7 @@ function refuseFlags(config: JobConfig, keys: (keyof JobConfig)[], when: string)
     throw new PoloptError('INVALID_OPTION', `${flagOf(key)} has no effect ${when}. Leave it out.`);
 }
 
-/** Checks what it can of a job at once, and gives the function that loads it on the active backend. */
-export async function planJob(config: JobConfig): Promise<() => Promise<Job>> {
-  if (config.model !== undefined || config.data !== undefined) return usersJob(config);
+async function defaultJob(config: JobConfig): Promise<() => Promise<Job>> {
   const unused = [
     'eval',
     'promptColumn',
@@ -59,6 +58,16 @@ export async function planJob(config: JobConfig): Promise<() => Promise<Job>> {
   const rewards = config.reward && (await loadRewards(config.reward, [], config.rewardTimeout));
   return () =>
     Promise.resolve({ ...embeddedJob(config.seed ?? 0, say), ...(rewards && { rewards }) });
+}
+
+/** Checks what it can of a job at once, and gives the function that loads it on the active backend. */
+export async function planJob(config: JobConfig): Promise<() => Promise<Job>> {
+  const { model, data, teacher } = config;
+  const load = await ((model ?? data) ? usersJob(config) : defaultJob(config));
+  return async () => ({
+    ...(await load()),
+    ...(teacher && { teachers: await loadTeachers(teacher) }),
+  });
 }
 
 /** Those entries of a config that are the trainer's settings. */

@@ -81,10 +81,11 @@ export async function importRewards(path: string, timeout: number): Promise<Rewa
     `The default export of ${path}`,
     parsePath(path).name,
   );
-  return rewards.map(({ score, isWellFormed, check, ...rest }) => ({
+  return rewards.map(({ score, isWellFormed, answerOf, check, ...rest }) => ({
     ...rest,
     score: stoppable(score, timeout),
     isWellFormed: isWellFormed && stoppable(isWellFormed, timeout),
+    answerOf: answerOf && stoppable(answerOf, timeout),
     check: check && stoppable(check, timeout),
   }));
 }

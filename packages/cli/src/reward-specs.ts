@@ -8,7 +8,13 @@ import { resolve } from 'node:path';
 import { importRewards } from './reward-module.js';
 
 const builtIn = new Map<string, (examples: readonly Example[]) => Reward>([
-  ['exact', (examples) => exactReward({ choices: examples.map(({ answer }) => answer) })],
+  [
+    'exact',
+    (examples) => {
+      const choices = examples.flatMap(({ answer }) => answer ?? []);
+      return exactReward(choices.length > 0 ? { choices } : {});
+    },
+  ],
   ['number', numberReward],
 ]);
 

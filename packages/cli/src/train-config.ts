@@ -2,11 +2,11 @@
 import { PoloptError } from '@polopt/core';
 import { parse } from '@polopt/core/internal';
 import { parseJson, readRecord, readText, settingsSchema } from '@polopt/trainer/internal';
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 
 import { dataFields, modelFields, required, textField, withoutDefaults } from './flags.js';
+import { anchorModel, anchorTeacher } from './model-specs.js';
 import { recipeSchema } from './recipes.js';
 import { anchorReward } from './reward-specs.js';
 
@@ -15,6 +15,15 @@ export const jobFields = {
   ...modelFields,
   ...dataFields,
   eval: textField('FILE', 'held-out prompts, answered before and after training'),
+  teacher: z
+    .union([z.string().min(1), z.array(z.string().min(1)).min(1)])
+    .optional()
+    .meta({
+      value: '[NAME=]ID|DIR',
+      repeats: true,
+      description:
+        'a model to distil from; with several, the "teacher" column names each prompt\'s',
+    }),
   out: textField('DIR', 'the folder to write to (default: a new one under runs/)'),
   resume: z.boolean().optional().describe('continue what --out holds, with its settings'),
   full: z
@@ -47,7 +56,8 @@ export function anchored({ out, resume, ...config }: JobConfig): Record<string, 
   const { model, data, eval: heldOut, reward } = config;
   return {
     ...config,
-    model: model && existsSync(model) ? resolve(model) : model,
+    model: model && anchorModel(model),
+    teacher: config.teacher && [config.teacher].flat().map(anchorTeacher),
     data: data && resolve(data),
     eval: heldOut && resolve(heldOut),
     reward: reward && [reward].flat().map(anchorReward),

@@ -11,7 +11,14 @@ import { rewardMetrics } from './reward-metrics.js';
 import type { RolloutFields } from './stages.js';
 import { checkState, isTensor, replaceIn, type State } from './state.js';
 import type { Step } from './step.js';
-import { checkColumns, checkFinite, checkNeeds, type HostRows, readRows } from './validate.js';
+import {
+  checkColumns,
+  checkFinite,
+  checkNeeds,
+  type HostRows,
+  readRewards,
+  readRows,
+} from './validate.js';
 
 /** What {@link prepare} returns. Only `batches` holds tensors. */
 export type Prepared<Extra = unknown> = {
@@ -75,6 +82,26 @@ function update(
     columns[field] = column;
   }
   return { ...table, columns };
+}
+
+/** The table with the raw rewards that the `score` steps make, and those rewards on the host. */
+async function score(
+  runner: HookRunner,
+  algorithm: Algorithm<string, string>,
+  given: Table,
+  rewards: number[],
+): Promise<[Table, number[]]> {
+  let scored: [Table, number[]] = [given, rewards];
+  for (const step of stepsAt(algorithm, 'score')) {
+    const [table] = scored;
+    const owner = `The result of the step "${step.name}"`;
+    const result = await runner.run(step, table.columns, step.score);
+    checkTensor(owner, 'rewards', result.rewards);
+    const floats = { ...result, rewards: runner.hold(() => toFloat(result.rewards)) };
+    const next = update(runner, table, step, floats, ['rewards']);
+    scored = [next, await readRewards(owner, next.columns.rewards)];
+  }
+  return scored;
 }
 
 async function select(
@@ -144,9 +171,9 @@ function toTable(runner: HookRunner, given: Table['columns'], rows: HostRows): T
 }
 
 /**
- * Turns scored rollouts into the batches to train on: select, rescale, shape, estimate, refine and
- * schedule. It runs once per rollout batch, checks every value that the algorithm reads, and
- * borrows its inputs. Rows with a NaN reward are dropped first.
+ * Turns scored rollouts into the batches to train on: score, select, rescale, shape, estimate, refine
+ * and schedule. It runs once per rollout batch, checks every value that the algorithm reads, and
+ * borrows its inputs. Rows with a NaN reward are dropped before `select`.
  */
 export async function prepare<
   Needs extends string,
@@ -168,10 +195,11 @@ export async function prepare<
     // Cloned before the first await, so the caller may dispose its tensors as soon as we yield.
     const borrowed = runner.hold(() => given);
     const rows = await readRows(algorithm, borrowed);
-    Object.assign(runner.metrics, rewardMetrics(rows));
-    const raw = toTable(runner, borrowed, rows);
+    const table = toTable(runner, borrowed, rows);
+    const [raw, rewards] = await score(runner, algorithm, table, rows.rewards);
+    Object.assign(runner.metrics, rewardMetrics({ ...rows, rewards }));
 
-    const isScored = rows.rewards.map((reward) => !Number.isNaN(reward));
+    const isScored = rewards.map((reward) => !Number.isNaN(reward));
     const selected = await select(runner, algorithm, keepRows(runner, raw, isScored));
     runner.metrics.kept_rows = selected?.lengths.length ?? 0;
 

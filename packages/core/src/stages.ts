@@ -6,6 +6,7 @@ import type { Metric, Metrics, Tally } from './metrics.js';
 
 /** Every stage, in the order that they run. */
 export const stages = [
+  'score',
   'select',
   'rescale',
   'shape',
@@ -57,6 +58,11 @@ export type PrepareHooks<
   State = unknown,
   Measured extends string = never,
 > = {
+  /**
+   * Gives the raw `rewards [B]` that every later stage sees, from the given ones or from other columns.
+   * It sees all rows, and a NaN, coming or going, means unscored.
+   */
+  score?: PrepareHook<RolloutFields & Fields, Tensors<'rewards'>, Provides, State, Measured>;
   /** Judges raw rewards. Rows whose `keep [B]` is 0 are dropped. */
   select?: PrepareHook<RolloutFields & Fields, Tensors<'keep'>, Provides, State, Measured>;
   /** Multiplies `rewards [B]`, before any penalty can make them negative. */

@@ -51,6 +51,8 @@ export type StepTraits<
    * over the batch does. PIPO then replays the advantages as they are.
    */
   readonly uncentered?: boolean;
+  /** Whether it learns without the given rewards, so that a trainer may take data with no answers. */
+  readonly needsNoRewards?: boolean;
   /** Whether a trainer should sample more prompts, to make up for groups that it does not select. */
   readonly refill?: boolean;
   /** Says, for {@link advise}, why it can have no effect in a training loop and what to change. */
@@ -122,6 +124,7 @@ const definitionSchema = z.strictObject({
   wholeGroups: z.boolean().optional(),
   needsNoGroups: z.boolean().optional(),
   uncentered: z.boolean().optional(),
+  needsNoRewards: z.boolean().optional(),
   refill: z.boolean().optional(),
   advise: hook,
   adapt: hook,

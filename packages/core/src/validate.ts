@@ -78,18 +78,24 @@ async function readLengths(mask: tf.Tensor): Promise<number[]> {
   });
 }
 
+/** Rewards on the host, once none is infinite. */
+export async function readRewards(owner: string, column: tf.Tensor): Promise<number[]> {
+  const rewards = Array.from(await column.data());
+  rewards.forEach((reward, row) => {
+    if (Math.abs(reward) !== Infinity) return;
+    refuse(owner, 'rewards', 'finite, or NaN for an unscored row', reward, `row ${row}`);
+  });
+  return rewards;
+}
+
 /** Checks the values of every column that the algorithm reads. */
 export async function readRows(
   algorithm: Algorithm<string, string>,
   columns: Columns & RolloutFields,
 ): Promise<HostRows> {
   const lengths = await readLengths(columns.mask);
-  const rewards = Array.from(await columns.rewards.data());
+  const rewards = await readRewards('prepare', columns.rewards);
   const groupIds = Array.from(await columns.groupIds.data());
-  rewards.forEach((reward, row) => {
-    if (Math.abs(reward) !== Infinity) return;
-    refuse('prepare', 'rewards', 'finite, or NaN for an unscored row', reward, `row ${row}`);
-  });
   groupIds.forEach((id, row) => {
     if (!Number.isFinite(id)) refuse('prepare', 'groupIds', 'finite', id, `row ${row}`);
   });

@@ -3,6 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
 
 import { uniformStream } from '../src/random.js';
+import { moreColumns } from './columns/index.js';
 
 /** Rollouts and a model's outputs as arrays, so that a test can reorder, pad or spoil them. */
 export type Case = {
@@ -28,7 +29,7 @@ export function makeCase(seed: number, rowCount = 7, width = 5): Case {
   const oldLogProbs = grid(() => -0.7 - 2 * next());
   const values = grid(() => next());
   const entropies = grid(() => 2 * next());
-  return {
+  const common: Case = {
     rows: {
       rewards: perRow(() => Math.floor(next() * 5) / 4),
       groupIds: perRow(() => [40, 7, 19][Math.floor(next() * next() * 3)]!),
@@ -55,6 +56,15 @@ export function makeCase(seed: number, rowCount = 7, width = 5): Case {
       oldKl: grid(() => next() / 16),
     },
   };
+  return moreColumns.reduce((given, make) => {
+    const { rows, tokens, outputs } = make(given, { next, grid });
+    return {
+      ...given,
+      rows: { ...given.rows, ...rows },
+      tokens: { ...given.tokens, ...tokens },
+      outputs: { ...given.outputs, ...outputs },
+    };
+  }, common);
 }
 
 export const cases = fc

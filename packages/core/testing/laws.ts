@@ -142,14 +142,15 @@ async function checkSplit(algorithm: AnyAlgorithm, given: Case, size: number) {
   });
 }
 
-/** Declares the laws as tests, over generated algorithms and rollouts. */
-export function testLaws(algorithms: fc.Arbitrary<AnyAlgorithm>) {
+/** Declares the laws as tests, over generated algorithms and rollouts; `runs` of each if it is given. */
+export function testLaws(algorithms: fc.Arbitrary<AnyAlgorithm>, runs?: number) {
   const law = (name: string, check: (algorithm: AnyAlgorithm, given: Case) => Promise<unknown>) =>
     test(name, () =>
       fc.assert(
         fc.asyncProperty(algorithms, cases, async (algorithm, given) => {
           await check(algorithm, given);
         }),
+        runs ? { numRuns: runs } : {},
       ),
     );
 

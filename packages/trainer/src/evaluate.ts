@@ -33,7 +33,10 @@ export type Evaluation = z.output<typeof evaluationSchema>;
 
 const optionsSchema = settingsSchema
   .pick({ maxNewTokens: true, seed: true, rewardTimeout: true, passAtK: true })
-  .extend({ temperature: z.number().nonnegative().default(0) });
+  .extend({
+    /** Default 0, which decodes greedily. */
+    temperature: z.number().nonnegative().default(0),
+  });
 
 /**
  * The argument of {@link evaluate}. Decoding is greedy unless you give a `temperature`. The samples

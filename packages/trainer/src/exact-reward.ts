@@ -45,6 +45,7 @@ export function exactReward(options: ExactRewardOptions = {}): Reward {
     name: 'exact',
     score: ({ completion, answer }) => accepted(answer).includes(normalize(completion)),
     isWellFormed: choices && (({ completion }) => known.has(normalize(completion))),
+    answerOf: ({ completion }) => normalize(completion) || null,
     check: ({ answer }) =>
       accepted(answer).length > 0
         ? undefined

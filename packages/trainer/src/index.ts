@@ -12,4 +12,5 @@ export { type Example, loadPrompts, type PromptFileOptions } from './prompt-file
 export type { Reward, RewardFunction, RewardInput, Rewards } from './rewards.js';
 export type { TrainSettings } from './settings.js';
 export type { Summary } from './run-folder/summary.js';
+export type { Teachers } from './teachers.js';
 export { train, type TrainOptions } from './train.js';

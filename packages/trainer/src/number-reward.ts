@@ -64,6 +64,7 @@ export const numberReward = (): Reward => ({
     return Number.isInteger(right) ? given === right : Math.abs(given / right - 1) <= 1e-6;
   },
   isWellFormed: ({ completion }) => finalNumber(completion) !== undefined,
+  answerOf: ({ completion }) => finalNumber(completion)?.toString() ?? null,
   check: ({ answer }) => {
     const [first, second] = meaningsOf(answer);
     if (first === undefined || !Number.isFinite(first)) {

@@ -6,7 +6,14 @@ import { type Example, exampleSchema, places } from './prompts/example.js';
 import { type NamedReward, objectionTo, quote } from './rewards.js';
 
 /** An example, and its prompt as token ids. */
-export type Problem = { readonly example: Example; readonly promptTokens: readonly number[] };
+export type Problem = {
+  readonly example: Example;
+  readonly promptTokens: readonly number[];
+  /** Whether it has no answer, and a reward would need one. Its responses are left unscored. */
+  readonly unanswered?: boolean;
+  /** The model that it is distilled from. */
+  readonly teacher?: Policy;
+};
 
 /** A policy that refuses a prompt does not know where it came from. */
 function encode(policy: Policy, { prompt }: Example, place: string): readonly number[] {
@@ -24,6 +31,7 @@ export function toProblems(
   examples: readonly Example[],
   { policy, rewards }: { policy: Policy; rewards: readonly NamedReward[] },
   maxNewTokens: number,
+  mayLackAnswers = false,
 ): Problem[] {
   parse(
     label,
@@ -37,10 +45,11 @@ export function toProblems(
     const refuse = (why: string): never => {
       throw new PoloptError('INVALID_DATA', `${place} (${quote(example)}) ${why}.`);
     };
-    for (const reward of rewards) {
+    const [objection] = rewards.flatMap((reward) => {
       const why = objectionTo(example, reward, place);
-      if (why !== undefined) refuse(`cannot be scored by the reward "${reward.name}": ${why}`);
-    }
+      return why === undefined ? [] : `cannot be scored by the reward "${reward.name}": ${why}`;
+    });
+    if (objection && !(mayLackAnswers && (example.answer ?? '') === '')) refuse(objection);
     const promptTokens = encode(policy, example, place);
     if (promptTokens.length === 0) refuse('has no token that the model knows');
     if (promptTokens.length + maxNewTokens > policy.maxLength) {
@@ -48,7 +57,7 @@ export function toProblems(
         `has ${promptTokens.length} tokens, and with ${maxNewTokens} new ones passes the model's limit of ${policy.maxLength}. Shorten it, or lower --max-new-tokens`,
       );
     }
-    return { example, promptTokens };
+    return { example, promptTokens, ...(objection && { unanswered: true }) };
   });
 }
 

@@ -33,6 +33,8 @@ export type Reward = {
   readonly weight?: number;
   /** Whether a response has the form of an answer, right or wrong. */
   readonly isWellFormed?: (input: RewardInput) => boolean;
+  /** The answer that a response gives, or null if it gives none. Equal ones vote together. */
+  readonly answerOf?: (input: RewardInput) => string | number | null;
   /** Says what is wrong with an example that it could never score. Runs before any training. */
   readonly check?: (example: Example) => string | undefined;
 };
@@ -51,6 +53,7 @@ const rewardSchema = z.strictObject(
     name: z.string().min(1).optional(),
     weight: z.number().default(1),
     isWellFormed: callable<Reward['isWellFormed']>().optional(),
+    answerOf: callable<Reward['answerOf']>().optional(),
     check: callable<Reward['check']>().optional(),
   },
   'A reward is a function, or an object with a "score" function',
@@ -85,6 +88,8 @@ export type Verdict = {
   scores: (number | null)[];
   /** Whether the first reward that can tell finds the response well formed. */
   wellFormed?: boolean;
+  /** The answer that the first reward that can tell finds in the response. */
+  givenAnswer?: string | number | null;
 };
 
 /** The start of an example's prompt, by which a message points to it. */
@@ -161,6 +166,12 @@ const judgingForm: Duty<boolean> = {
   result: z.boolean(),
 };
 
+const parsing: Duty<string | number | null> = {
+  title: 'answerOf of the reward',
+  rule: 'text, a number, or null when there is no answer',
+  result: z.union([z.string(), z.number(), z.null()]),
+};
+
 async function call<Result>(
   { title, rule, result }: Duty<Result>,
   name: string,
@@ -183,22 +194,32 @@ async function call<Result>(
   return checked.success ? checked.data : fail(`returned ${show(value)}`);
 }
 
-/** Scores one response with every reward. `timeout` is in seconds. */
+/** Scores one response with every reward, or with none if it is `unanswered`. `timeout` is in seconds. */
 export async function judge(
   rewards: readonly NamedReward[],
   input: RewardInput,
   timeout: number,
+  unanswered = false,
 ): Promise<Verdict> {
   const scores = await Promise.all(
-    rewards.map(({ name, score }) => call(scoring, name, score, input, timeout)),
+    rewards.map(async ({ name, score }) =>
+      unanswered ? null : call(scoring, name, score, input, timeout),
+    ),
   );
-  const { name = '', isWellFormed } = rewards.find((reward) => reward.isWellFormed) ?? {};
+  const askFirst = async <Result>(
+    duty: Duty<Result>,
+    key: 'isWellFormed' | 'answerOf',
+  ): Promise<Result | undefined> => {
+    const { name = '', [key]: work } = rewards.find((reward) => reward[key]) ?? {};
+    return work && call(duty, name, work, input, timeout);
+  };
   const weighted = scores.flatMap((score, i) =>
     score === null ? [] : [score * (rewards[i]?.weight ?? 1)],
   );
   return {
     reward: weighted.length > 0 ? weighted.reduce((a, b) => a + b) : null,
     scores,
-    wellFormed: isWellFormed && (await call(judgingForm, name, isWellFormed, input, timeout)),
+    wellFormed: await askFirst(judgingForm, 'isWellFormed'),
+    givenAnswer: await askFirst(parsing, 'answerOf'),
   };
 }

@@ -8,17 +8,17 @@ import {
 } from '@polopt/core';
 
 import type { Job } from './job.js';
+import { type Responses, rowColumns } from './row-columns.js';
 import type { Sample } from './samples.js';
 
 /** The columns that the trainer makes, beyond those that all rollouts have. */
 const suppliedFields = [
   'refLogProbs',
+  'teacherLogProbs',
   'samplerLogProbs',
   'entropies',
   'truncated',
-  'rewardComponents',
-  'rewardWeights',
-  'greedyRewards',
+  ...Object.keys(rowColumns),
 ];
 
 /** Whether some step reads a column that no step provides. */
@@ -69,26 +69,13 @@ export function sequenceColumns(
   };
 }
 
-/** One round's responses, and where the algorithm wants them a greedy one for each prompt. */
-type Responses = { samples: readonly Sample[]; greedy: readonly Sample[] };
-
-/** The columns that need no further pass of the model. */
-function sampledColumns(
-  { samples, greedy }: Responses,
-  { algorithm, rewards }: Pick<Job, 'algorithm' | 'rewards'>,
-): Sequences & tf.NamedTensorMap {
-  const greedyRewards = new Map(greedy.map(({ group, reward }) => [group, reward]));
-  const optional: Record<string, (sample: Sample) => number | number[]> = {
-    rewardComponents: ({ scores }) => scores.map((score) => score ?? NaN),
-    rewardWeights: () => rewards.map(({ weight }) => weight),
-    greedyRewards: ({ group }) => greedyRewards.get(group) ?? NaN,
-  };
-  const wanted = Object.entries(optional).filter(([field]) => reads(algorithm, field));
+/** The columns that need no further pass of a model. */
+function sampledColumns(responses: Responses, job: Job): Sequences & tf.NamedTensorMap {
+  const { samples } = responses;
+  const wanted = Object.entries(rowColumns).filter(([field]) => reads(job.algorithm, field));
   return {
     ...sequenceColumns(samples),
-    ...Object.fromEntries(
-      wanted.map(([field, of]) => [field, tf.tensor(samples.map(of) as number[])]),
-    ),
+    ...Object.fromEntries(wanted.map(([field, make]) => [field, make(responses, job)])),
     rewards: tf.tensor1d(samples.map(({ reward }) => reward ?? NaN)),
     groupIds: tf.tensor1d(
       samples.map(({ group }) => group),
@@ -103,6 +90,26 @@ function sampledColumns(
       'float32',
     ),
   };
+}
+
+/** What each response's own teacher makes of its tokens. */
+async function teacherLogProbs(
+  samples: readonly Sample[],
+  temperature: number,
+): Promise<tf.Tensor> {
+  const rows = new Map<Sample, number[]>();
+  for (const teacher of new Set(samples.flatMap((sample) => sample.teacher ?? []))) {
+    const taught = samples.filter((sample) => sample.teacher === teacher);
+    const columns = sequenceColumns(taught);
+    const scores = await teacher.score(columns, { temperature }).finally(() => tf.dispose(columns));
+    const values = (await scores.logProbs.array()) as number[][];
+    tf.dispose(scores);
+    taught.forEach((sample, row) => rows.set(sample, values[row] ?? []));
+  }
+  return padded(
+    samples.map((sample) => rows.get(sample) ?? []),
+    'float32',
+  );
 }
 
 /** Responses as the tensors that the algorithm needs. The caller owns them. */
@@ -132,6 +139,9 @@ export async function toRollouts(responses: Responses, job: Job): Promise<Rollou
       const reference = await policy.score(columns, { temperature, reference: true });
       reference.entropies.dispose();
       columns.refLogProbs = reference.logProbs;
+    }
+    if (reads(algorithm, 'teacherLogProbs')) {
+      columns.teacherLogProbs = await teacherLogProbs(samples, temperature);
     }
     return columns as Rollouts & Sequences;
   } catch (error) {

@@ -26,7 +26,12 @@ export async function sampleAndJudge(
       const { tokens, truncated } = completion;
       const text = policy.decode(tokens);
       const input = { ...example, completion: text, tokens: [...tokens], truncated, example };
-      return { ...attempt, ...completion, ...(await judge(rewards, input, rewardTimeout)), text };
+      return {
+        ...attempt,
+        ...completion,
+        ...(await judge(rewards, input, rewardTimeout, attempt.unanswered)),
+        text,
+      };
     }),
   );
 }

@@ -36,6 +36,10 @@ export const settingsSchema = z.strictObject({
   miniBatchSize: count.optional().describe('responses per update (default: the whole batch)'),
   microBatchTokens: count.default(4096).describe('most tokens in one backward pass'),
 
+  abstainWith: z.string().regex(/\S/, 'It must not be blank').optional().meta({
+    value: 'TEXT',
+    description: `a response with this in it abstains, for hesitation and karl (default: I don't know)`,
+  }),
   rewardTimeout: z
     .number()
     .positive()

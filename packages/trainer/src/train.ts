@@ -13,7 +13,7 @@ import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
 import { fingerprint } from './prompts/fingerprint.js';
 import { nameRewards, type Rewards } from './rewards.js';
-import { checkSupported } from './rollouts.js';
+import { checkSupported, reads } from './rollouts.js';
 import { writeFolder, writeJson } from './run-folder/atomic.js';
 import {
   type Progress,
@@ -26,6 +26,7 @@ import { checkFree, claimRecord, runVersion } from './run-folder/record.js';
 import type { Summary } from './run-folder/summary.js';
 import { shareDone } from './schedule.js';
 import { settingsSchema, type TrainSettings } from './settings.js';
+import { assignTeachers, checkTeachers, describeTeachers, type Teachers } from './teachers.js';
 
 /** The argument of {@link train}. */
 export type TrainOptions = TrainSettings & {
@@ -35,6 +36,8 @@ export type TrainOptions = TrainSettings & {
   /** Held-out examples, answered greedily before and after training. */
   readonly evalData?: readonly Example[];
   readonly rewards: Rewards;
+  /** For distillation: one teacher, or several by the names in the examples' `teacher` column. */
+  readonly teachers?: Teachers;
   /** The folder for logs, checkpoints and the trained model. */
   readonly out: string;
   /** Continues the run in `out`, or starts it if there is none yet. */
@@ -58,6 +61,7 @@ const optionsSchema = settingsSchema.extend({
   data: given,
   evalData: given.optional(),
   rewards: given,
+  teachers: given.optional(),
   out: z.string().min(1),
   resume: z.boolean().optional(),
   signal: z.instanceof(AbortSignal).optional(),
@@ -101,6 +105,12 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
   };
 
   for (const message of advise(algorithm, setupOf(job))) emit({ type: 'warning', message });
+  if (options.teachers && !reads(algorithm, 'teacherLogProbs')) {
+    emit({
+      type: 'warning',
+      message: `--teacher has no effect: no step of ${algorithm.name} distils.`,
+    });
+  }
   const restored = await restoreCheckpoint(out, policy, algorithm);
   let progress = restored ?? startingProgress;
   if (!settings.tokenBudget && progress.step > settings.steps) {
@@ -136,9 +146,10 @@ export type Plan = { job: Job; heldOut?: Problem[]; identity: Record<string, unk
 /** Checks all that can be checked before any work. It writes nothing. */
 export function planRun(options: TrainOptions): Plan {
   const settings = z.object(settingsSchema.shape).parse(parse('train', optionsSchema, options));
-  const { policy, algorithm, data, evalData } = options;
+  const { policy, algorithm, data, evalData, teachers } = options;
   const { steps: recipe } = describe(algorithm);
   checkSupported(algorithm, policy);
+  checkTeachers(algorithm, teachers);
   checkGroupSize(algorithm, settings.groupSize);
   if (!evalData && (settings.evalPoints ?? settings.passAtK)) {
     throw new PoloptError(
@@ -147,7 +158,9 @@ export function planRun(options: TrainOptions): Plan {
     );
   }
   const judged = { policy, rewards: nameRewards(options.rewards) };
-  const problems = toProblems('The training data', data, judged, settings.maxNewTokens);
+  const mayLackAnswers = algorithm.steps.some((step) => step.needsNoRewards);
+  const own = toProblems('The training data', data, judged, settings.maxNewTokens, mayLackAnswers);
+  const problems = teachers ? assignTeachers(own, teachers, policy, settings.maxNewTokens) : own;
   checkBatchSize(settings, problems);
   return {
     job: { ...judged, algorithm, settings, problemAt: orderProblems(problems, settings.seed) },
@@ -156,6 +169,7 @@ export function planRun(options: TrainOptions): Plan {
       policy: policy.description,
       algorithm: recipe.map(({ name, options }) => ({ name, ...options })),
       rewards: judged.rewards.map(({ name, weight }) => ({ name, weight })),
+      teachers: teachers && describeTeachers(teachers),
       data: fingerprint(data),
       evalData: fingerprint(evalData),
     },

@@ -1,0 +1,3 @@
+import * as polopt from '../../src/index.js';
+
+export const objectives: polopt.Plugin<string, string>[] = [];

@@ -1,0 +1,3 @@
+import * as polopt from '../../src/index.js';
+
+export const rewards: polopt.Plugin<string, string>[] = [];

@@ -1,0 +1,3 @@
+import type { MoreColumns } from './index.js';
+
+export const trustRegion: MoreColumns = () => ({});
