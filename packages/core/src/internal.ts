@@ -43,3 +43,14 @@ export { type NoOptions, parse, refuseOptions, show } from './options.js';
 export { deriveSeed, permutation, uniformStream } from './random.js';
 export { limited } from './ratio.js';
 export { replaceIn } from './state.js';
+export {
+  countStrayIds,
+  lookUpSegments,
+  overSegments,
+  refuseStrayIds,
+  type Segments,
+  segmentsOf,
+  segmentSums,
+  turnsOf,
+} from './ops/segments.js';
+export { checkAlgorithm } from './algorithm.js';
