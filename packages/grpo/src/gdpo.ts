@@ -1,14 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
-import { defineStep, type Plugin, PoloptError, type Tensors, withoutGradient } from '@polopt/core';
-import { checkShapes, overTokens, parse, sizeOf, toFloat } from '@polopt/core/internal';
+import { defineStep, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
+import { checkShapes, overTokens, parse } from '@polopt/core/internal';
 import { whiten } from '@polopt/ppo';
 import { z } from 'zod';
 
-import { groupAdvantages, groupSchema } from './group-advantages.js';
+import { componentAdvantages, componentSchema, ignoresSum } from './components.js';
+import { groupAdvantages } from './group-advantages.js';
 
-const schema = groupSchema.extend({
-  /** A weight for each reward. By default the column `rewardWeights`, or else 1 each. */
-  weights: z.array(z.number()).min(1).optional(),
+const schema = componentSchema.extend({
   /** The sum is standardised over the batch's `tokens` (the default, as in verl) or `rows` (TRL). */
   normalizeOver: z.enum(['tokens', 'rows']).default('tokens'),
 });
@@ -36,18 +35,9 @@ export function gdpoAdvantages(
     rewardComponents: 'B K',
     rewardWeights: 'B K?',
   });
-  const { rewardComponents, rewardWeights, groupIds, mask } = input;
-  if (weights && weights.length !== sizeOf(rewardComponents, 1)) {
-    throw new PoloptError(
-      'INVALID_OPTION',
-      `gdpo: "weights" has ${weights.length} entries, but there are ${sizeOf(rewardComponents, 1)} rewards. Give one weight per reward.`,
-    );
-  }
+  const { mask } = input;
   return withoutGradient(() => {
-    const apart = tf
-      .unstack(toFloat(rewardComponents), 1)
-      .map((rewards) => groupAdvantages({ rewards, groupIds }, group));
-    const sum = tf.sum(tf.mul(tf.stack(apart, 1), weights ?? rewardWeights ?? 1), 1);
+    const sum = tf.sum(componentAdvantages('gdpo', input, { ...group, weights }), 1);
     if (normalizeOver === 'tokens') return whiten({ values: overTokens(sum, mask), mask });
     const oneGroup = { rewards: sum, groupIds: tf.zeros(sum.shape, 'int32') };
     return overTokens(groupAdvantages(oneGroup, { ...group, scale: 'group' }), mask);
@@ -65,12 +55,6 @@ export function gdpo(options: GdpoOptions = {}): Plugin<'rewardComponents'> {
     rowFields: ['rewardComponents', 'rewardWeights'],
     uncentered: true,
     estimate: (rollouts) => ({ advantages: gdpoAdvantages(rollouts, settings) }),
-    advise: ({ steps }) => {
-      const unseen = steps.find((step) => step.rescale ?? step.shape);
-      return (
-        unseen &&
-        `gdpo reads the separate rewards, so it ignores what ${unseen.name} does to their sum. Remove ${unseen.name}, or make it one of the rewards.`
-      );
-    },
+    advise: ({ steps }) => ignoresSum('gdpo', steps),
   });
 }
