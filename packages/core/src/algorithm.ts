@@ -44,6 +44,8 @@ export function assemble<Needs extends string, Outputs extends string>(
     ...(step.provides ?? []),
     ...(step.estimate ? ['advantages'] : []),
   ]);
+  // All rollouts have these, but a hook of the loss sees them only if its step asks.
+  provided.push('rewards', 'groupIds');
   const needs = steps.flatMap((step) => step.needs ?? []);
   return Object.freeze({
     name,

@@ -70,7 +70,10 @@ export const isTokenField = (
   field: string,
   column: tf.Tensor,
   mask: tf.Tensor,
-): boolean => tf.util.arraysEqual(column.shape, mask.shape) && !step.rowFields?.includes(field);
+): boolean =>
+  tf.util.arraysEqual(column.shape, mask.shape) &&
+  !step.rowFields?.includes(field) &&
+  !Object.values(step.outputMasks ?? {}).includes(field);
 
 /** The columns that a step asks for and `source` has. One that it needs is listed regardless. */
 export const fieldsOf = (step: Step, source: Readonly<Record<string, unknown>>): string[] => [

@@ -29,11 +29,9 @@ export function lossAndGradient<Needs extends string, Outputs extends string>(
     const inputs = replaceIn(outputs, isTensor, (x) => (x.isDisposed ? x : tf.clone(x)));
     const result = loss(algorithm, batch, inputs as typeof outputs);
     const names = ['logProbs', ...algorithm.outputs];
-    const slopes = backward(
-      result.value,
-      names.map((name) => (inputs as tf.NamedTensorMap)[name] as tf.Tensor),
-    );
-    const gradients = names.map((name, i) => [name, slopes[i] ?? tf.zeros(batch.mask.shape)]);
+    const sources = names.map((name) => (inputs as tf.NamedTensorMap)[name] as tf.Tensor);
+    const slopes = backward(result.value, sources);
+    const gradients = sources.map(({ shape }, i) => [names[i], slopes[i] ?? tf.zeros(shape)]);
     return { ...result, gradients: Object.fromEntries(gradients) as ModelOutputs };
   }) as Loss & { gradients: ModelOutputs<Outputs> };
 }

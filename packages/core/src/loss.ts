@@ -18,7 +18,7 @@ export type LossBatch<Needs extends string = never> = Tensors<
 > &
   Supplied<Needs> & { readonly kind?: BatchKind };
 
-/** The live model's differentiable outputs for a batch, each `[B,T]`. */
+/** The live model's differentiable outputs for a batch: `[B,T]`, unless a step gives one its own mask. */
 export type ModelOutputs<Outputs extends string = never> = Tensors<'logProbs'> &
   (string extends Outputs ? unknown : Tensors<Outputs>);
 
@@ -35,21 +35,46 @@ export type Loss = {
 /** A loss before division. Terms in `ownCount` do not share the count of the batch's live tokens. */
 export type Undivided = Omit<Loss, 'value'> & { ownCount: string[] };
 
-/** The model's outputs, checked, with zeros at masked positions. */
+/** The model's outputs, checked and with zeros at masked positions, and the mask of each. */
 function liveOutputs(
   algorithm: Algorithm<string, string>,
   given: Columns,
+  batch: Readonly<Record<string, unknown>>,
   live: tf.Tensor,
-): Columns {
-  const outputs: Columns = {};
+): { outputs: Columns; masks: Columns } {
+  const [outputs, masks]: [Columns, Columns] = [{}, {}];
   for (const name of ['logProbs', ...algorithm.outputs]) {
     const step = algorithm.steps.find((candidate) => candidate.outputs?.includes(name));
     const owner = step ? `The step "${step.name}", from the model,` : 'The loss, from the model,';
     const output = (given as Columns | undefined)?.[name];
-    checkShapes(owner, { mask: live, [name]: output }, { mask: 'B T', [name]: 'B T' });
-    outputs[name] = zeroMasked(toFloat(output as tf.Tensor), live);
+    const ownMask = step?.outputMasks?.[name];
+    const [field, mask, axes] = ownMask ? [ownMask, batch[ownMask], 'B S'] : ['mask', live, 'B T'];
+    if (ownMask) checkShapes(`The step "${step.name}"`, batch, { mask: 'B T', [field]: axes });
+    checkShapes(owner, { [field]: mask, [name]: output }, { [field]: axes, [name]: axes });
+    masks[name] = toBool(mask as tf.Tensor);
+    outputs[name] = zeroMasked(toFloat(output as tf.Tensor), masks[name]);
   }
-  return outputs;
+  return { outputs, masks };
+}
+
+/** How many live tokens have a NaN or an infinity in one of the named outputs. */
+const countNonFinite = (names: readonly string[], outputs: Columns, masks: Columns): Tally =>
+  withoutGradient(() => {
+    const counts = [...new Set(names.map((name) => masks[name] as tf.Tensor))].map((mask) => {
+      const under = names.flatMap((name) => (masks[name] === mask ? (outputs[name] ?? []) : []));
+      return sumOver(tf.logicalNot(under.map(tf.isFinite).reduce(tf.logicalAnd)), mask).sum;
+    });
+    return { sum: counts.reduce((a, b) => tf.add(a, b)) };
+  });
+
+/** A loss that its step has already summed and counted, if it is one. */
+function ownTally(step: Step, loss: unknown): Tally | undefined {
+  if (typeof loss !== 'object' || loss === null || !('sum' in loss) || loss instanceof tf.Tensor) {
+    return undefined;
+  }
+  checkShapes(`The loss of the step "${step.name}"`, loss, { sum: '', count: '?' });
+  const { sum, count } = loss as Tally;
+  return { sum: tf.clone(toFloat(sum)), ...(count && { count: tf.clone(toFloat(count)) }) };
 }
 
 function onlyStepAt<At extends 'ratio' | 'surrogate' | 'reduce'>(
@@ -70,7 +95,7 @@ export function undividedLoss(
   checkAlgorithm('loss', algorithm);
   checkShapes('loss', batch, { mask: 'B T', oldLogProbs: 'B T', advantages: 'B T' });
   const live = toBool(batch.mask);
-  const outputs = liveOutputs(algorithm, given, live);
+  const { outputs, masks } = liveOutputs(algorithm, given, batch, live);
 
   // Made up front: a column masked inside a gate's tidy would be gone for the next step.
   const view = viewer({ ...batch, mask: live });
@@ -86,11 +111,9 @@ export function undividedLoss(
   const trained = algorithm.steps.flatMap((step) =>
     (step.ratio ?? step.surrogate ?? step.term ?? step.weight) ? (step.outputs ?? []) : [],
   );
-  const checked = ['logProbs', ...trained].map((name) => outputs[name] as tf.Tensor);
-  const isBad = withoutGradient(() =>
-    tf.logicalNot(checked.map(tf.isFinite).reduce(tf.logicalAnd)),
-  );
-  const metrics: Metrics = { non_finite_tokens: sumOver(isBad, live) };
+  const metrics: Metrics = {
+    non_finite_tokens: countNonFinite(['logProbs', ...trained], outputs, masks),
+  };
   const collect = <Result extends { metrics?: Metrics }>(step: Step, result: Result): Result => {
     checkResult(step, result);
     addMetrics(metrics, step.name, result.metrics);
@@ -137,12 +160,21 @@ export function undividedLoss(
     surrogateStep,
     surrogateStep.surrogate(fieldsFor(surrogateStep), model),
   );
-  const weighted = weights.reduce(
-    (values, weight) => tf.mul(values, zeroMasked(weight, kept)),
-    tokenwise(surrogateStep, 'loss', surrogate.loss),
-  );
-  const terms: Record<string, Tally> = { policy: reduce(weighted, kept, counted) };
-  const ownCount = counted === live ? [] : ['policy'];
+  const tally = ownTally(surrogateStep, surrogate.loss);
+  const ignored = tally && algorithm.steps.find((step) => step.weight ?? step.gate);
+  if (ignored) {
+    throw new PoloptError(
+      'INVALID_RECIPE',
+      `"${ignored.name}" weighs or gates tokens, and the loss of "${surrogateStep.name}" is not one per token. Remove "${ignored.name}".`,
+    );
+  }
+  const weighted = (): tf.Tensor =>
+    weights.reduce(
+      (values, weight) => tf.mul(values, zeroMasked(weight, kept)),
+      tokenwise(surrogateStep, 'loss', surrogate.loss),
+    );
+  const terms: Record<string, Tally> = { policy: tally ?? reduce(weighted(), kept, counted) };
+  const ownCount = tally || counted !== live ? ['policy'] : [];
 
   for (const step of stepsAt(algorithm, 'term')) {
     const term = collect(step, step.term(fieldsFor(step), model));
@@ -150,8 +182,9 @@ export function undividedLoss(
     const covered = term.mask
       ? tf.logicalAnd(live, toBool(tokenwise(step, 'mask', term.mask)))
       : live;
-    terms[step.name] = reduce(tokenwise(step, 'loss', term.loss), covered, covered);
-    if (term.mask) ownCount.push(step.name);
+    const own = ownTally(step, term.loss);
+    terms[step.name] = own ?? reduce(tokenwise(step, 'loss', term.loss), covered, covered);
+    if (own ?? term.mask) ownCount.push(step.name);
   }
   return { terms, metrics, ownCount };
 }

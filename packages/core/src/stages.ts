@@ -120,13 +120,20 @@ export type LossHooks<Fields = unknown, Outputs = unknown> = {
   weight?: LossHook<Fields, PolicyTensors & Outputs, Tensors<'weights'>>;
   /** Takes tokens whose `keep` is 0 out of the policy term. Comparisons are safe here. */
   gate?: LossHook<Fields, PolicyTensors & Outputs, Tensors<'keep'>>;
-  /** The policy term, to be minimised. Differentiable. */
-  surrogate?: LossHook<Fields, PolicyTensors & Outputs, Tensors<'loss'>>;
+  /**
+   * The policy term, to be minimised. Differentiable. A loss that is no mean over the response's tokens
+   * may be a {@link Tally} of scalars, which skips `reduce` and takes no weight or gate.
+   */
+  surrogate?: LossHook<Fields, PolicyTensors & Outputs, { readonly loss: tf.Tensor | Tally }>;
   /**
    * Another term, with its coefficient applied. Differentiable. With no `loss` it sits this batch
-   * out, and with a `mask` it is averaged over those tokens alone.
+   * out, and with a `mask` it is averaged over those tokens alone. A {@link Tally} skips `reduce`.
    */
-  term?: LossHook<Fields, PolicyTensors & Outputs, Partial<Tensors<'loss' | 'mask'>>>;
+  term?: LossHook<
+    Fields,
+    PolicyTensors & Outputs,
+    { readonly loss?: tf.Tensor | Tally; readonly mask?: tf.Tensor }
+  >;
   /** Turns each row's masked sum and token count, both `[B]`, into a sum and a count that add up. */
   reduce?: (batch: LossFields & Fields, rows: Tensors<'sums' | 'lengths'>) => Tally;
 };

@@ -31,6 +31,11 @@ export type StepTraits<
   readonly optional?: readonly Optional[];
   /** The differentiable model outputs that it reads besides `logProbs`, each `[B,T]`. */
   readonly outputs?: readonly Outputs[];
+  /**
+   * For each of its outputs that scores another sequence than the response, the column in `needs` that
+   * is that sequence's mask. Both are `[B,S]`, and the response's mask applies to neither.
+   */
+  readonly outputMasks?: Readonly<Record<string, NoInfer<Needs>>>;
   /** Columns that its `prepare` hooks add to the batch. */
   readonly provides?: readonly Provides[];
   /**
@@ -117,6 +122,7 @@ const definitionSchema = z.strictObject({
   needs: names,
   optional: names,
   outputs: names,
+  outputMasks: z.record(z.string(), z.string()).optional(),
   provides: names,
   rowFields: names,
   state: z.strictObject({ schema: z.instanceof(z.ZodType), initial: z.unknown() }).optional(),
@@ -167,6 +173,13 @@ export function defineStep<
     throw new PoloptError(
       'INVALID_RECIPE',
       `The step "${step.name}" does nothing. Give it at least one of: ${stages.join(', ')}.`,
+    );
+  }
+  for (const [output, mask] of Object.entries(step.outputMasks ?? {})) {
+    if (step.outputs?.includes(output as Outputs) && step.needs?.includes(mask)) continue;
+    throw new PoloptError(
+      'INVALID_RECIPE',
+      `The step "${step.name}" masks "${output}" by "${mask}". List the first in its "outputs" and the second in its "needs".`,
     );
   }
   const plugin = <BaseNeeds extends string, BaseOutputs extends string>(
