@@ -1,6 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
 
-import { genac } from '../../../ppo/src/segment-values.js';
 import * as polopt from '../../src/index.js';
 
 // The cases pad and spoil only [B,T] arrays, so inputs of other shapes are made from those.
@@ -47,8 +46,8 @@ export const advantages: polopt.Plugin<string, string>[] = [
   polopt.lse(),
   polopt.lse({ normalize: 'standardize' }),
   polopt.promed(),
-  genac(),
-  genac({ level: 'segment', gamma: 0.9, lambda: 0.5 }),
+  polopt.genac(),
+  polopt.genac({ level: 'segment', gamma: 0.9, lambda: 0.5 }),
   polopt.segmentRouting({ routes: ['all', [0, 2]] }),
   polopt.thinkCritique(),
   polopt.real({ scores: [1, 2, 3], beta: 0 }),
