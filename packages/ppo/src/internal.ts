@@ -3,3 +3,4 @@ export { clipOption, clippedHook, clipSchema } from './clipped-surrogate.js';
 export { estimators } from './kl.js';
 export { driftMetrics, policyGradientHook } from './plain-surrogates.js';
 export { returnsSchema, rewardsPerToken } from './returns.js';
+export { keepUnscored } from './unscored.js';
