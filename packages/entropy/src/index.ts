@@ -1,3 +1,9 @@
+export {
+  type EntropyWeight,
+  entropyWeightedAdvantages,
+  entropyWeighting,
+  type EntropyWeightingOptions,
+} from './entropy-weighting.js';
 export { erpo, erpoAdvantages, type ErpoOptions } from './erpo.js';
 export {
   fipo,
@@ -7,4 +13,10 @@ export {
   futureKl,
   type FutureKlOptions,
 } from './fipo.js';
+export {
+  powerFlow,
+  powerFlowLoss,
+  type PowerFlowLossOptions,
+  type PowerFlowOptions,
+} from './power-flow.js';
 export { topEntropyMask, type TopEntropyOptions, topEntropyTokens } from './top-entropy.js';
