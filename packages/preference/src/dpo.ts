@@ -28,7 +28,7 @@ const schema = bradleyTerrySchema
     perToken: z.boolean().optional(),
   })
   .refine(({ form, labelSmoothing }) => form === 'sigmoid' || labelSmoothing === 0, {
-    message: 'Only the sigmoid form takes "labelSmoothing". Leave it out',
+    error: 'Only the sigmoid form takes "labelSmoothing". Leave it out',
   });
 
 /** Options of {@link dpoLoss} and {@link dpo}. */
