@@ -9,6 +9,7 @@ import { compareCommand } from './commands/compare.js';
 import { doctorCommand } from './commands/doctor.js';
 import { evalCommand } from './commands/eval.js';
 import { generateCommand } from './commands/generate.js';
+import { mergeCommand } from './commands/merge.js';
 import { reportCommand } from './commands/report.js';
 import { setupCommand } from './commands/setup.js';
 import { trainCommand } from './commands/train.js';
@@ -25,6 +26,7 @@ for (const command of [
   reportCommand,
   evalCommand,
   generateCommand,
+  mergeCommand,
   setupCommand,
   doctorCommand,
 ]) {

@@ -5,3 +5,5 @@
  */
 export { loadPolicy, type LoadPolicyOptions, type LoraOptions } from './load.js';
 export type { LocalPolicy } from './policy.js';
+export { mergeModels, type MergeResult } from './merge/merge.js';
+export type { MergeOptions } from './merge/options.js';
