@@ -15,6 +15,9 @@ export type AdamState = {
 
 const emptyState = (): AdamState => ({ updates: 0, means: new Map(), squares: new Map() });
 
+/** Whether a gradient of this norm makes an update. */
+export const isApplied = (norm: number): boolean => norm > 0 && Number.isFinite(norm);
+
 function put(tensors: Map<string, tf.Tensor>, key: string, value: tf.Tensor): void {
   const old = tensors.get(key);
   tensors.set(key, tf.keep(value));
@@ -51,14 +54,19 @@ export class AdamW {
   async step(settings: UpdateSettings): Promise<number> {
     try {
       const norm = await this.pendingNorm();
-      if (norm > 0 && Number.isFinite(norm)) {
+      if (isApplied(norm)) {
         this.update(settings, Math.min(1, settings.maxGradNorm / (norm + 1e-6)));
       }
       return norm;
     } finally {
-      disposeAll(this.pending);
-      this.pending.clear();
+      this.dropGradient();
     }
+  }
+
+  /** Forgets the gradient that the next step would have applied. */
+  dropGradient(): void {
+    disposeAll(this.pending);
+    this.pending.clear();
   }
 
   private async pendingNorm(): Promise<number> {

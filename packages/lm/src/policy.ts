@@ -29,6 +29,7 @@ import { writeSafetensors } from './checkpoint/safetensors.js';
 import { readTrainingState, type Tuning, writeTrainingState } from './checkpoint/training-state.js';
 import { exportWeights, singleFile } from './checkpoint/weights.js';
 import { checkTokens, readSequences, type SequenceBatch } from './inputs.js';
+import { LearnedNoise, noiseKeys, noiseWantedBy, noisyOutput } from './learned-noise.js';
 import { at, entry } from './lists.js';
 import type { Weights } from './model/architecture.js';
 import type { Model } from './model/decoder.js';
@@ -83,10 +84,19 @@ const updateSettings = z.object({
   maxGradNorm: z.number().positive().or(z.literal(Infinity)),
 });
 
+/** The gradients of those of `variables` that have one, under their keys. */
+const byKey = (variables: ReadonlyMap<string, tf.Variable>, grads: tf.NamedTensorMap): Weights =>
+  new Map(
+    [...variables].flatMap(([key, { name }]) => {
+      const gradient = grads[name];
+      return gradient ? [[key, gradient] as const] : [];
+    }),
+  );
+
 /** The {@link LocalPolicy} of a decoder. */
 export class DecoderPolicy implements LocalPolicy {
   readonly description: Policy['description'];
-  readonly outputs: readonly string[] = outputNames;
+  readonly outputs: readonly string[] = [...outputNames, noisyOutput];
   readonly maxLength: number;
   readonly samplerMatchesScore = true;
   /** The ids that end a response. */
@@ -103,6 +113,8 @@ export class DecoderPolicy implements LocalPolicy {
   /** All that the optimiser changes: `trained` and `valueHead`. */
   private readonly variables: ReadonlyMap<string, tf.Variable>;
   private readonly optimizer: AdamW;
+  /** Made when an algorithm first asks for it. Only `accumulate` adds it to the model. */
+  private noise: LearnedNoise | undefined;
   private disposed = false;
 
   constructor(private readonly parts: PolicyParts) {
@@ -181,6 +193,7 @@ export class DecoderPolicy implements LocalPolicy {
   ): Promise<Record<string, number>> {
     const { temperature } = parse('accumulate', scoreSettings, settings);
     const model = this.model();
+    const noise = this.noiseFor(algorithm);
     const pieces = await inSavablePieces(model.architecture, microBatches);
     const [parts, sequencesOf] = [pieces.map(([part]) => part), new Map(pieces)];
     await setImmediate();
@@ -195,18 +208,18 @@ export class DecoderPolicy implements LocalPolicy {
           // The last micro-batch's backward pass is over.
           trace.dispose();
           const scorer = { model, temperature, ...this.partsFor(algorithm.outputs, micro.kind) };
-          return tracedScore(scorer, sequencesOf.get(micro) as SequenceBatch, trace);
+          const sequences = sequencesOf.get(micro) as SequenceBatch;
+          const scores = tracedScore({ ...scorer, noise: noise?.draw() }, sequences, trace);
+          return noise ? { ...scores, [noisyOutput]: scores.logProbs } : scores;
         },
-        { variables: [...this.variables.values()] },
+        { variables: [...this.variables.values(), ...(noise?.variables.values() ?? [])] },
       );
       trace.dispose();
       const { grads, value, metrics } = result;
-      const found = [...this.variables].flatMap(([key, { name }]) => {
-        const gradient = grads[name];
-        return gradient ? [[key, gradient] as const] : [];
-      });
-      this.optimizer.accumulate(new Map(found));
-      return { ...(await readMetrics(metrics)), loss: at(await value.data(), 0) };
+      this.optimizer.accumulate(byKey(this.variables, grads));
+      noise?.optimizer.accumulate(byKey(noise.variables, grads));
+      const figures = { ...(await readMetrics(metrics)), ...(await noise?.metrics()) };
+      return { ...figures, loss: at(await value.data(), 0) };
     } finally {
       trace.dispose();
       tf.dispose([result, parts.filter((piece) => !microBatches.includes(piece))]);
@@ -215,7 +228,10 @@ export class DecoderPolicy implements LocalPolicy {
 
   async step(settings: UpdateSettings): Promise<{ gradNorm: number }> {
     this.checkAlive();
-    return { gradNorm: await this.optimizer.step(parse('step', updateSettings, settings)) };
+    const update = parse('step', updateSettings, settings);
+    const gradNorm = await this.optimizer.step(update);
+    await this.noise?.step(update, gradNorm);
+    return { gradNorm };
   }
 
   /** Makes the current weights the reference, and clears the optimiser, as after a warm-up. */
@@ -224,6 +240,7 @@ export class DecoderPolicy implements LocalPolicy {
     disposeAll(this.reference);
     this.reference = this.copyOfTrained();
     this.optimizer.reset();
+    this.noise?.optimizer.reset();
   }
 
   async save(folder: string): Promise<void> {
@@ -233,17 +250,25 @@ export class DecoderPolicy implements LocalPolicy {
       reference: this.reference,
       snapshot: this.snapshots[0] ?? new Map(),
       optimizer: this.optimizer.state,
+      noise: this.noise?.state,
     });
   }
 
   async load(folder: string): Promise<void> {
     this.checkAlive();
-    const state = await readTrainingState(folder, this.tuning, this.variables, this.trained);
+    const state = await readTrainingState(folder, this.tuning, {
+      variables: this.variables,
+      decoder: this.trained,
+      noiseKeys: noiseKeys(this.parts.files.architecture),
+    });
     for (const [key, variable] of this.variables) variable.assign(entry(state.weights, key));
     [state.weights, this.reference, ...this.snapshots].forEach(disposeAll);
     this.reference = state.reference;
     this.snapshots = state.snapshot.size > 0 ? [state.snapshot] : [];
     this.optimizer.reset(state.optimizer);
+    const { noise } = state;
+    this.noise?.dispose();
+    this.noise = noise && new LearnedNoise(noise.logScales, noise.draws, noise.optimizer);
   }
 
   async exportModel(folder: string): Promise<void> {
@@ -268,6 +293,7 @@ export class DecoderPolicy implements LocalPolicy {
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
+    this.noise?.dispose();
     this.optimizer.reset();
     [this.frozen, this.variables, this.reference, ...this.snapshots].forEach(disposeAll);
   }
@@ -275,6 +301,15 @@ export class DecoderPolicy implements LocalPolicy {
   /** A clone shares its data until the variable is next assigned. */
   private copyOfTrained(): Weights {
     return new Map([...this.trained].map(([key, weight]) => [key, tf.clone(weight)]));
+  }
+
+  /** The noise that an algorithm trains under, if it asks for any. */
+  private noiseFor(algorithm: Algorithm<string, string>): LearnedNoise | undefined {
+    const wanted = noiseWantedBy(algorithm);
+    if (!wanted) return undefined;
+    this.noise ??= LearnedNoise.startingAt(wanted.scale, this.parts.files.architecture);
+    this.noise.learningRate = wanted.learningRate;
+    return this.noise;
   }
 
   /** What a scorer needs besides the model, to give these outputs on a batch of this kind. */

@@ -1,6 +1,6 @@
 /** What a model says of given responses: log-probs, entropies, values and exact KL. */
 import { chunkedTokenLogProbs, gatherRows, type TokenScores, withoutGradient } from '@polopt/core';
-import { chunkedExactKl, type Head } from '@polopt/core/internal';
+import { chunkedExactKl, deriveSeed, type Head } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { setImmediate } from 'node:timers/promises';
 
@@ -10,6 +10,7 @@ import { at, largest, sum } from './lists.js';
 import type { Architecture, Weights } from './model/architecture.js';
 import { hiddenStates, type Model, outputWeights, tracedHiddenStates } from './model/decoder.js';
 import type { Trace } from './model/layer.js';
+import type { Noise } from './model/noise.js';
 import type { Tier } from './model/packing.js';
 import { valuesFrom } from './model/value-head.js';
 
@@ -125,21 +126,25 @@ export async function score(scorer: Scorer, { sequences, shape }: SequenceBatch)
   }
 }
 
-/** `[B,T]` scores, differentiable in the model's variables for as long as `trace` lives. */
+/**
+ * `[B,T]` scores, differentiable in the model's variables for as long as `trace` lives. With `noise`,
+ * all of them are the perturbed model's. A token that rows share is computed, and so perturbed, once.
+ */
 export function tracedScore(
-  scorer: Scorer,
+  scorer: Scorer & { readonly noise?: Noise | undefined },
   { sequences, shape }: SequenceBatch,
   trace: Trace,
   savingLimit = maxSaved,
 ): Scores {
-  const { model } = scorer;
+  const { model, noise } = scorer;
   const passes = planPasses(model.architecture, sequences);
   let saved = 0;
-  const scores = passes.map((pass) => {
+  const scores = passes.map((pass, index) => {
     const more = savedValues(model.architecture, pass);
     const recompute = saved + more > savingLimit;
     if (!recompute) saved += more;
-    const hidden = tracedHiddenStates(model, pass.tiers, trace, recompute);
+    const ownNoise = noise && { ...noise, seed: deriveSeed(noise.seed, index) };
+    const hidden = tracedHiddenStates(model, pass.tiers, trace, recompute, ownNoise);
     return scorePass(scorer, pass, hidden);
   });
   return unpack(scorer, passes, scores, shape);

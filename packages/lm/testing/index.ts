@@ -92,6 +92,17 @@ export const likelihood = defineRecipe('likelihood', [
   defineStep({ name: 'likelihood', surrogate: (_, { logProbs }) => ({ loss: tf.neg(logProbs) }) }),
 ]);
 
+/** The same under layer noise. */
+export const noisyLikelihood = (noise: object = { scale: 0.1, learningRate: 0.02 }) =>
+  defineRecipe('noisy', [
+    defineStep({
+      name: 'noisy',
+      options: { noise },
+      outputs: ['perturbedLogProbs'],
+      surrogate: (_, { perturbedLogProbs }) => ({ loss: tf.neg(perturbedLogProbs) }),
+    }),
+  ]);
+
 /** Each row's scores, without padding. */
 export async function scoresOf(
   policy: Policy,

@@ -9,7 +9,7 @@ import { columnOf, estimatorSchema, klFrom, sourceSchema } from './kl-source.js'
 const schema = sourceSchema.extend({
   /** One of {@link klEstimate}'s, or `exact`. Default `k1`. */
   estimator: estimatorSchema.default('k1'),
-  /** β, the price of a nat. Default 0.05, as in TRL's PPO; verl uses 0.001. */
+  /** β, the price of a nat. Default 0.05, as in TRL's former PPO trainer; verl uses 0.001. */
   coefficient: z.number().nonnegative().default(0.05),
 });
 

@@ -1,6 +1,16 @@
+export { alp, alpLogRatio, type AlpOptions, type AlpRatioOptions } from './alp.js';
 export { type Divergences, type TrustRegionBounds, trustRegionBounds } from './bounds.js';
 export { offPolicyDiagnostics, offPolicyMetrics } from './diagnostics.js';
 export { dppo, type DppoBlockOptions, dppoBlocked, type DppoOptions } from './dppo.js';
+export { fiberpo, fiberpoLogRatio, type FiberpoOptions } from './fiberpo.js';
+export {
+  adaptHipoMultiplier,
+  hipo,
+  type HipoAdvantageOptions,
+  hipoAdvantages,
+  type HipoMultiplierOptions,
+  type HipoOptions,
+} from './hipo.js';
 export {
   importanceCorrection,
   type ImportanceCorrectionOptions,

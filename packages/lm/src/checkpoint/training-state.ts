@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 
 import type { AdamState } from '../adamw.js';
+import type { NoiseState } from '../learned-noise.js';
 import { entry } from '../lists.js';
 import type { Weights } from '../model/architecture.js';
 import { collectTensors, valuesOf } from '../tensors.js';
@@ -23,6 +24,7 @@ export type TrainingState = {
   readonly reference: Weights;
   readonly snapshot: Weights;
   readonly optimizer: AdamState;
+  readonly noise: NoiseState | undefined;
 };
 
 /** What a state must agree on with the policy that loads it. */
@@ -37,6 +39,10 @@ const manifest = z.strictObject({
   updates: z.int().nonnegative(),
   hasReference: z.boolean(),
   hasSnapshot: z.boolean(),
+  /** Only for a policy that has trained under layer noise. */
+  noise: z
+    .strictObject({ updates: z.int().nonnegative(), draws: z.int().nonnegative() })
+    .optional(),
   /** Of `policy.safetensors`, since damaged weights are numbers like any other. */
   sha256: z.string().optional(),
 });
@@ -44,11 +50,17 @@ const manifest = z.strictObject({
 export async function writeTrainingState(
   folder: string,
   tuning: Tuning,
-  { weights, reference, snapshot, optimizer }: TrainingState,
+  { weights, reference, snapshot, optimizer, noise }: TrainingState,
 ): Promise<void> {
   const { updates, means, squares } = optimizer;
   const stored = new Map<string, LazyTensor>();
-  for (const [part, tensors] of Object.entries({ weights, reference, snapshot, means, squares })) {
+  const ofNoise = noise && {
+    noise: noise.logScales,
+    noiseMeans: noise.optimizer.means,
+    noiseSquares: noise.optimizer.squares,
+  };
+  const parts = { weights, reference, snapshot, means, squares, ...ofNoise };
+  for (const [part, tensors] of Object.entries(parts)) {
     for (const [key, tensor] of tensors) {
       stored.set(`${part}/${key}`, { shape: tensor.shape, read: () => valuesOf(() => tensor) });
     }
@@ -60,6 +72,7 @@ export async function writeTrainingState(
     updates,
     hasReference: reference.size > 0,
     hasSnapshot: snapshot.size > 0,
+    ...(noise && { noise: { updates: noise.optimizer.updates, draws: noise.draws } }),
     sha256,
   } satisfies z.input<typeof manifest>);
 }
@@ -68,8 +81,11 @@ export async function writeTrainingState(
 export async function readTrainingState(
   folder: string,
   tuning: Tuning,
-  variables: Weights,
-  decoder: Weights,
+  {
+    variables,
+    decoder,
+    noiseKeys,
+  }: { variables: Weights; decoder: Weights; noiseKeys: readonly string[] },
 ): Promise<TrainingState> {
   const path = join(folder, 'policy.json');
   const raw = await readJson(path, z.looseObject({ version: z.int() }), code);
@@ -89,11 +105,14 @@ export async function readTrainingState(
     );
   }
 
-  const parts: Record<string, Weights> = {
+  const logScales = new Map(noiseKeys.map((key) => [key, { shape: [1] }]));
+  const parts: Record<string, ReadonlyMap<string, { shape: number[] }>> = {
     weights: variables,
     ...((saved.hasReference || tuning.tuning === 'full') && { reference: decoder }),
     ...(saved.hasSnapshot && { snapshot: decoder }),
     ...(saved.updates > 0 && { means: variables, squares: variables }),
+    ...(saved.noise && { noise: logScales }),
+    ...(!!saved.noise?.updates && { noiseMeans: logScales, noiseSquares: logScales }),
   };
   const shapes = new Map(
     Object.entries(parts).flatMap(([part, like]) =>
@@ -118,5 +137,14 @@ export async function readTrainingState(
     reference: part('reference'),
     snapshot: part('snapshot'),
     optimizer: { updates: saved.updates, means: part('means'), squares: part('squares') },
+    noise: saved.noise && {
+      logScales: part('noise'),
+      optimizer: {
+        updates: saved.noise.updates,
+        means: part('noiseMeans'),
+        squares: part('noiseSquares'),
+      },
+      draws: saved.noise.draws,
+    },
   };
 }

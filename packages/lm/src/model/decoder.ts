@@ -1,9 +1,9 @@
 /** One decoder for every supported family. */
 import { withoutGradient } from '@polopt/core';
-import { hasKernel } from '@polopt/core/internal';
+import { deriveSeed, hasKernel } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 
-import { entry, range } from '../lists.js';
+import { at, entry, range } from '../lists.js';
 import { rowIndices, takeRows } from '../tensors.js';
 import type { Architecture, Weights } from './architecture.js';
 import { attention } from './attention.js';
@@ -21,6 +21,7 @@ import {
   WeightGradients,
 } from './layer.js';
 import { gelu, layerNorm, projection, rmsNorm, swiGlu } from './layers.js';
+import { type Noise, perturbation } from './noise.js';
 import { pack, packTokens, type Tier } from './packing.js';
 import { rotary } from './rotary.js';
 import { spanAttention, SpanCache } from './spans.js';
@@ -83,13 +84,14 @@ type PassOptions = {
   readonly cache?: Cache;
   /** Whether each block runs again in the backward pass instead of saving its activations. */
   readonly recompute?: boolean;
+  readonly noise?: Noise | undefined;
 };
 
 function run(
   { architecture, weights, adapterScale }: Model,
   tiers: readonly Tier[],
   trace: Trace,
-  { cache, recompute }: PassOptions,
+  { cache, recompute, noise }: PassOptions,
 ): ReturnType<Layer> {
   const { family, layers, heads, keyHeads, headWidth, normEpsilon, rope } = architecture;
   const { tokens, positions } = packTokens(tiers);
@@ -118,6 +120,7 @@ function run(
 
   const block = (layer: number): Layer =>
     chain(
+      ...(noise ? [perturbation(at(noise.logScales, layer), deriveSeed(noise.seed, layer))] : []),
       residual(
         chain(
           norm(`${layer}.attentionNorm`),
@@ -156,18 +159,20 @@ export function hiddenStates(model: Model, tiers: readonly Tier[], cache?: Cache
   }
 }
 
-/** {@link hiddenStates}, differentiable in the model's variables for as long as `trace` lives. */
+/** {@link hiddenStates}, differentiable in the variables of the model and the noise while `trace` lives. */
 export function tracedHiddenStates(
   model: Model,
   tiers: readonly Tier[],
   trace: Trace,
   recompute: boolean,
+  noise?: Noise,
 ): tf.Tensor {
-  const variables = [...model.weights].flatMap(([key, weight]) =>
+  const trained = [...model.weights].flatMap(([key, weight]) =>
     weight instanceof tf.Variable && key !== 'head' ? [weight] : [],
   );
+  const variables = [...trained, ...(noise?.logScales ?? [])];
   return tf.customGrad(() => {
-    const [value, pullback] = run(model, tiers, trace, { recompute });
+    const [value, pullback] = run(model, tiers, trace, { recompute, noise });
     const gradFunc = (dy: tf.Tensor): tf.Tensor[] =>
       withoutGradient(() => {
         const gradients = new WeightGradients();
