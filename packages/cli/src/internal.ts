@@ -8,3 +8,5 @@ export { gatherResults, type Measure } from './report/results.js';
 export { interval } from './report/statistics.js';
 export { descriptions } from './report/measures.js';
 export { columnLabel, labelOf, summaryOf } from './report/wording.js';
+export { meanBetween } from './report/curves.js';
+export { type Line, readRun } from './report/run.js';

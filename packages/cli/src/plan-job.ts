@@ -4,6 +4,7 @@ import { loadPolicy } from '@polopt/lm';
 import { type Example, loadPrompts, type TrainSettings } from '@polopt/trainer';
 import { settingsSchema } from '@polopt/trainer/internal';
 
+import { parseCurriculum } from './curricula.js';
 import { embeddedJob, type Job } from './embedded/job.js';
 import { flagOf, required } from './flags.js';
 import { loadTeachers } from './model-specs.js';
@@ -63,9 +64,12 @@ async function defaultJob(config: JobConfig): Promise<() => Promise<Job>> {
 /** Checks what it can of a job at once, and gives the function that loads it on the active backend. */
 export async function planJob(config: JobConfig): Promise<() => Promise<Job>> {
   const { model, data, teacher } = config;
+  const curriculum =
+    config.curriculum === undefined ? undefined : parseCurriculum(config.curriculum);
   const load = await ((model ?? data) ? usersJob(config) : defaultJob(config));
   return async () => ({
     ...(await load()),
+    curriculum,
     ...(teacher && { teachers: await loadTeachers(teacher) }),
   });
 }

@@ -2,6 +2,7 @@ import { describe as describeAlgorithm } from '@polopt/core';
 import { expect, test } from 'vitest';
 
 import { choices } from '../../algorithms/testing/compositions.js';
+import { toolbox } from '../../algorithms/testing/toolbox/index.js';
 import { parseRecipe, plugins, recipeAsJson } from './recipes.js';
 
 test('names joined by + are a recipe and its plug-ins', () => {
@@ -13,7 +14,9 @@ test('plug-ins with no recipe in front go on GRPO without its KL term', () => {
 });
 
 test('every plug-in of the library has its name here', () => {
-  const all = choices.flat().map(({ step }) => step.name);
+  const all = [...choices.flat(), ...toolbox]
+    .map(({ step }) => step.name)
+    .filter((name) => name !== 'entropyWeighting');
   expect(Object.keys(plugins).sort()).toEqual([...new Set(all)].sort());
 });
 

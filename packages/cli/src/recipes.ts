@@ -1,35 +1,52 @@
 import * as polopt from '@polopt/algorithms';
 import { type Algorithm, type Plugin, PoloptError } from '@polopt/core';
-import { messageOf, parse, replaceIn, suggest } from '@polopt/core/internal';
+import { suggest } from '@polopt/core/internal';
 import { z } from 'zod';
 
+import { named, partSchema, toParts } from './named-options.js';
+
 // Each function checks its own options, so here they are only passed on.
-const { ppo, grpo, drGrpo, dapo, trm } = polopt;
+const { ppo, grpo, drGrpo, dapo, trm, dpo, powerFlow } = polopt;
 const recipes: Record<string, (options: never) => Algorithm<string, string>> = {
   ppo,
   grpo,
   drGrpo,
   dapo,
   trm,
+  dpo,
+  powerFlow,
 };
 
 const pluginNames = [
+  'alp',
   'cispo',
   'clippedSurrogate',
+  'confidenceRanking',
+  'distillation',
+  'distillationBonus',
   'dppo',
   'dynamicSampling',
   'entropyBonus',
   'erpo',
+  'fiberpo',
   'fipo',
   'gdpo',
+  'genac',
   'generalizedAdvantage',
   'gmpo',
   'gr3',
   'groupRelative',
   'gspo',
+  'hesitation',
+  'hipo',
   'importanceCorrection',
+  'intrinsicReward',
+  'itpo',
+  'karl',
   'klPenalty',
   'klReward',
+  'lse',
+  'majorityVote',
   'offPolicyDiagnostics',
   'offPolicyMask',
   'opo',
@@ -38,16 +55,25 @@ const pluginNames = [
   'passAtK',
   'pipo',
   'policyGradient',
+  'positiveAdvantageTerm',
+  'promed',
   'promptMean',
+  'prpo',
+  'real',
   'reinforcePlusPlus',
   'reinforcePlusPlusBaseline',
   'rejectionSampling',
   'remax',
   'rloo',
+  'rtt',
   'sapo',
+  'segmentRouting',
   'sequenceMean',
   'sequenceRatio',
   'sequenceSum',
+  'supervisedTerm',
+  'tamtrl',
+  'thinkCritique',
   'tokenMean',
   'tokenRatio',
   'tokenSum',
@@ -59,18 +85,13 @@ const pluginNames = [
   'whitenAdvantages',
 ] as const;
 
-/** Every plug-in, under the library's name for it. */
+/** Every plug-in whose options JSON can hold, under the library's name for it. */
 export const plugins: Record<string, (options: never) => Plugin<string, string>> =
   Object.fromEntries(pluginNames.map((name) => [name, polopt[name]]));
 
 const example = 'dapo+gr3, or ["dapo",{"gr3":{"alpha":0.2}}]';
 
-const expected = `Expected a name, or one name with its options, as in ${example}`;
-const named = z.record(z.string(), z.unknown());
-const part = z.union(
-  [z.string(), named.refine((one) => Object.keys(one).length === 1, expected)],
-  expected,
-);
+const part = partSchema(example);
 
 /** A recipe as text, or as the JSON that a config file holds. */
 export const recipeSchema = z.union([z.string().min(1), z.array(part).min(1), named]);
@@ -80,33 +101,6 @@ export const recipeAsJson = (spec: z.input<typeof recipeSchema>): unknown =>
   JSON.parse(
     JSON.stringify(spec, (_, value: unknown) => (value === Infinity ? 'Infinity' : value)),
   );
-
-const withInfinity = (parts: unknown): unknown =>
-  replaceIn(
-    [parts].flat(),
-    (value) => value === 'Infinity',
-    () => Infinity,
-  );
-
-function toParts(
-  spec: z.input<typeof recipeSchema>,
-  flag: string,
-): [name: string, options: unknown][] {
-  let parts: unknown = spec;
-  if (typeof spec === 'string') {
-    try {
-      parts = /^\s*[[{]/.test(spec) ? JSON.parse(spec) : spec.split('+');
-    } catch (error) {
-      throw new PoloptError(
-        'INVALID_RECIPE',
-        `${flag} is not valid JSON (${messageOf(error)}). Write it as ${example}.`,
-      );
-    }
-  }
-  return parse(flag, z.array(part).min(1), withInfinity(parts), 'INVALID_RECIPE').flatMap((each) =>
-    typeof each === 'string' ? [[each.trim(), {}]] : Object.entries(each),
-  );
-}
 
 function addPlugin(
   algorithm: Algorithm<string, string>,
@@ -129,7 +123,7 @@ export function parseRecipe(
   spec: z.input<typeof recipeSchema>,
   flag = '--algorithm',
 ): Algorithm<string, string> {
-  const parts = toParts(spec, flag);
+  const parts = toParts(spec, { flag, example, code: 'INVALID_RECIPE' });
   const [[name, options] = ['', {}], ...rest] = parts;
   const recipe = Object.hasOwn(recipes, name) ? recipes[name] : undefined;
   return (recipe ? rest : parts).reduce(

@@ -2,8 +2,9 @@ import { PoloptError } from '@polopt/core';
 import { suggest } from '@polopt/core/internal';
 import { type Example, exactReward, numberReward, type Reward } from '@polopt/trainer';
 import { markedAnswer, settingsSchema } from '@polopt/trainer/internal';
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 
 import { importRewards } from './reward-module.js';
 
@@ -26,6 +27,19 @@ function split(spec: string): { source: string; weight: string | undefined } {
 /** The spec with an absolute path, so that a run resumes from any working folder. */
 export const anchorReward = (spec: string): string =>
   builtIn.has(split(spec).source) ? spec : resolve(spec);
+
+/** A hash of each reward module's own file, by its name, from which to tell that it was edited. */
+export const hashRewardModules = (specs: string | readonly string[] = []): Record<string, string> =>
+  Object.fromEntries(
+    [specs]
+      .flat()
+      .map((spec) => split(spec).source)
+      .filter((source) => !builtIn.has(source))
+      .map((path) => [
+        basename(path),
+        createHash('sha256').update(readFileSync(path)).digest('hex'),
+      ]),
+  );
 
 function existing(path: string): string {
   if (existsSync(path)) return path;

@@ -5,6 +5,7 @@ import { parseJson, readRecord, readText, settingsSchema } from '@polopt/trainer
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 
+import { curriculumField } from './curricula.js';
 import { dataFields, modelFields, required, textField, withoutDefaults } from './flags.js';
 import { anchorModel, anchorTeacher } from './model-specs.js';
 import { recipeSchema } from './recipes.js';
@@ -24,6 +25,7 @@ export const jobFields = {
       description:
         'a model to distil from; with several, the "teacher" column names each prompt\'s',
     }),
+  curriculum: curriculumField,
   out: textField('DIR', 'the folder to write to (default: a new one under runs/)'),
   resume: z.boolean().optional().describe('continue what --out holds, with its settings'),
   full: z

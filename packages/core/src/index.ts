@@ -23,6 +23,7 @@ export type {
   Completion,
   Policy,
   Prompt,
+  Sampler,
   SampleRequest,
   SampleSettings,
   Sequences,
@@ -34,6 +35,14 @@ export { type AdviceContext, advise, type Setup } from './advice.js';
 export { type Algorithm, describe, type Description, type StepDescription } from './algorithm.js';
 export type { Batch, BatchKind, Layout, Rollouts, Supplied } from './batch.js';
 export { concatRollouts } from './concat.js';
+export type {
+  Curriculum,
+  CurriculumChoice,
+  CurriculumData,
+  CurriculumRequest,
+  CurriculumStart,
+  PromptOutcome,
+} from './curriculum.js';
 export { type GradientOptions, gradients, type Grads, lossAndGradient } from './gradients.js';
 export { type Loss, loss, type LossBatch, type ModelOutputs } from './loss.js';
 export {

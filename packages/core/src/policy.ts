@@ -60,6 +60,14 @@ export type UpdateSettings = {
   readonly maxGradNorm: number;
 };
 
+/** A policy's weights as they were at one moment. They go on sampling while the policy is trained. */
+export type Sampler = {
+  /** One completion per request, in order. */
+  sample(requests: readonly SampleRequest[], settings: SampleSettings): Promise<Completion[]>;
+  /** Frees the weights. */
+  dispose(): void;
+};
+
 /** A language model that can be sampled, scored and trained. */
 export interface Policy {
   /** What identifies the model and how it is tuned. A run resumes only on an equal description. */
@@ -73,10 +81,17 @@ export interface Policy {
 
   /** A prompt's token ids, ready for the response to follow. */
   encode(prompt: Prompt): number[];
+  /**
+   * The ids that follow a response, to close it, add `message` and open the next response.
+   * Episodes need it, so that no earlier token is ever encoded again.
+   */
+  encodeTurn?(response: readonly number[], message: ChatMessage): number[];
   /** The text of a response, without special tokens. */
   decode(tokens: readonly number[]): string;
   /** One completion per request, in order. */
   sample(requests: readonly SampleRequest[], settings: SampleSettings): Promise<Completion[]>;
+  /** Freezes the current weights. Sampling ahead of training needs it. The caller disposes it. */
+  sampler?(): Promise<Sampler>;
   /**
    * `[B,T]` scores of the responses, 0 past each one's end, with no gradient. The caller owns them.
    * With `reference`, the model as it was before training gives them. `outputs` asks for more of

@@ -33,7 +33,9 @@ test('refills count against the budget, and stop at it', async () => {
     select: ({ rewards, groupIds }) => ({ keep: tf.less(groupSum(rewards, groupIds), 0) }),
   });
   const out = scratch();
-  await train(job(out, { algorithm: pipe(reinforce, never), tokenBudget: 70 }));
+  await train(job(out, { algorithm: pipe(reinforce, never), tokenBudget: 70, warmupSteps: 8 }));
+  // Four rounds of sampling are half of the warm-up.
+  expect(readLog(out)[0].learning_rate).toBe(2);
   expect(readLog(out).map((line) => [line.refills, line.sampled_tokens])).toEqual([
     [3, 48],
     [1, 72],

@@ -12,7 +12,9 @@ import {
 } from '@polopt/core';
 import { deriveSeed, takeRows } from '@polopt/core/internal';
 
+import { choosePrompts, type CourseProgress, roundSize } from './curriculum.js';
 import { type Job, streams } from './job.js';
+import type { Problem } from './problems.js';
 import { reads, toRollouts } from './rollouts.js';
 import type { Progress } from './run-folder/checkpoints.js';
 import { type Attempt, type Sample, sampleAndJudge, tokensIn } from './samples.js';
@@ -27,25 +29,30 @@ export type Collected = Prepared<Sequences> & {
   refills: number;
   missingGroups: number;
   startedAt: number;
+  /** Under a curriculum, each group's prompt, and its state once it had chosen them all. */
+  prompts: number[];
+  course?: CourseProgress;
 };
 
 /** `promptIds` counts the step's prompts from 0. Unlike `groupIds`, `prepare` leaves it alone. */
 type Drawn = Rollouts & Sequences & { promptIds: tf.Tensor };
 type Round = { samples: Sample[]; rollouts: Drawn; sampledTokens: number };
 
-/** Samples groups for `count` prompts. The first is the step's `first`, and the step starts at `position`. */
+/** Samples a group for each problem. The first is the step's `first`, and the step starts at `position`. */
 async function sampleRound(
   job: Job,
   position: number,
   first: number,
-  count: number,
+  problems: readonly Problem[],
 ): Promise<Round> {
-  const { settings, problemAt, algorithm } = job;
-  const attempts = Array.from({ length: count * settings.groupSize }, (_, row): Attempt => {
-    const group = first + Math.floor(row / settings.groupSize);
-    const path = [streams.sampling, position + group, row % settings.groupSize];
-    return { ...problemAt(position + group), group, seed: deriveSeed(settings.seed, ...path) };
-  });
+  const { settings, algorithm } = job;
+  const attempts = problems.flatMap((problem, index) =>
+    Array.from({ length: settings.groupSize }, (_, row): Attempt => {
+      const group = first + index;
+      const seed = deriveSeed(settings.seed, streams.sampling, position + group, row);
+      return { ...problem, group, seed };
+    }),
+  );
   const samples = await sampleAndJudge(job, attempts, settings);
   const prompts = attempts.filter((_, row) => row % settings.groupSize === 0);
   const greedy = reads(algorithm, 'greedyRewards')
@@ -101,22 +108,28 @@ export async function collect(job: Job, progress: Progress): Promise<Collected> 
   const { promptsPerStep, groupSize, maxRefills, logKl, tokenBudget = Infinity } = job.settings;
   const wanted = job.algorithm.steps.some((step) => step.refill) ? promptsPerStep : 0;
   const rounds: Round[] = [];
-  let drawn = 0;
+  const prompts: number[] = [];
+  let [drawn, course] = [0, progress.course];
   const addRound = async (count: number): Promise<Selection> => {
-    rounds.push(await sampleRound(job, progress.position, drawn, count));
-    drawn += count;
+    const position = progress.position + drawn;
+    const choice = await choosePrompts(job, { ...progress, position, course }, count);
+    rounds.push(await sampleRound(job, progress.position, drawn, choice.problems));
+    prompts.push(...choice.prompts);
+    [drawn, course] = [drawn + choice.problems.length, choice.course];
     return prepareRounds(job, progress, rounds);
   };
   const inBudget = (): boolean => progress.sampledTokens + tokensOf(rounds) < tokenBudget;
 
   try {
-    let selection = await addRound(promptsPerStep);
+    const first = wanted > 0 ? roundSize(job, { wanted, drawn, selected: 0 }) : undefined;
+    let selection = await addRound(first ?? promptsPerStep);
     while (selection.selected.length < wanted && rounds.length <= maxRefills && inBudget()) {
       tf.dispose(selection.batches);
       const found = selection.selected.length;
       // As many as the share selected so far suggests, and half as many again to end in one round.
       const likely = Math.ceil((1.5 * (wanted - found) * drawn) / found);
-      selection = await addRound(Math.min(promptsPerStep, likely));
+      const asked = roundSize(job, { wanted, drawn, selected: found });
+      selection = await addRound(asked ?? Math.min(promptsPerStep, likely));
     }
     const surplus = selection.selected[promptsPerStep];
     if (surplus !== undefined) {
@@ -132,6 +145,8 @@ export async function collect(job: Job, progress: Progress): Promise<Collected> 
       refills: rounds.length - 1,
       missingGroups: Math.max(wanted - selected.length, 0),
       startedAt,
+      prompts,
+      course,
     };
   } finally {
     tf.dispose(rounds.map((round) => round.rollouts));

@@ -1,6 +1,7 @@
 import { type Algorithm, type Policy, PoloptError, type Setup } from '@polopt/core';
 import { deriveSeed } from '@polopt/core/internal';
 
+import type { Course } from './curriculum.js';
 import { type Problem, problemStream } from './problems.js';
 import type { NamedReward } from './rewards.js';
 import type { Settings } from './settings.js';
@@ -12,10 +13,12 @@ export type Job = {
   readonly rewards: readonly NamedReward[];
   readonly settings: Settings;
   readonly problemAt: (position: number) => Problem;
+  /** If there is one, it chooses the prompts in place of `problemAt`. */
+  readonly course?: Course;
 };
 
 /** The run's independent streams of random numbers. Stored runs depend on these values. */
-export const streams = { order: 0, sampling: 1, miniBatches: 2 };
+export const streams = { order: 0, sampling: 1, miniBatches: 2, curriculum: 3, measuring: 4 };
 
 /** The training problems in the run's order. */
 export const orderProblems = (problems: readonly Problem[], seed: number): Job['problemAt'] =>

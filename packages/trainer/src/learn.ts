@@ -4,6 +4,7 @@ import type { Batch } from '@polopt/core';
 import { deriveSeed } from '@polopt/core/internal';
 
 import type { Collected } from './collect.js';
+import { reportOutcomes } from './curriculum.js';
 import { type Job, streams } from './job.js';
 import { optimize } from './optimize.js';
 import type { Progress } from './run-folder/checkpoints.js';
@@ -39,9 +40,11 @@ export async function learn(
   if (algorithm.outputs.includes('oldKl')) policy.snapshot?.();
 
   const step = progress.step + 1;
-  const update = updateAt(step, settings, progress.sampledTokens);
+  const position = progress.position + samples.length / settings.groupSize;
+  const update = updateAt(step, settings, { ...progress, prompts: position });
   const seed = deriveSeed(settings.seed, streams.miniBatches, step);
   const ofUpdates = await optimize(batches, job, update, seed).finally(() => tf.dispose(batches));
+  const { course, metrics: ofCourse } = reportOutcomes(job, collected.course, collected);
 
   const seconds = (performance.now() - startedAt) / 1000;
   const sampledTokens = progress.sampledTokens + collected.sampledTokens;
@@ -53,6 +56,7 @@ export async function learn(
   const figures = {
     reward: undefined,
     frac_reward_zero_std: undefined,
+    ...ofCourse,
     ...ofRewards,
     ...ofUpdates,
     ...sampleMetrics(samples, rewards),
@@ -68,9 +72,10 @@ export async function learn(
       ...progress,
       step,
       state,
+      course,
       sampledTokens,
       trainedTokens,
-      position: progress.position + samples.length / settings.groupSize,
+      position,
       tiedSteps: progress.tiedSteps + Number(tied),
       shortSteps: progress.shortSteps + Number(missingGroups > 0),
       seconds: progress.seconds + seconds,

@@ -12,6 +12,8 @@ import { explainShortfall, explainTies } from './ties.js';
 export type TrainEvent =
   | { type: 'evaluating'; when: 'before' | 'after' }
   | { type: 'evaluated'; when: 'before' | 'after'; evaluation: Evaluation }
+  /** Before the first step, a curriculum samples this many `responses` to each of these many `prompts`. */
+  | { type: 'measuring'; prompts: number; responses: number }
   /** The steps begin. `step` is how many a checkpoint had finished. Under a `tokenBudget`, `steps` is null. */
   | { type: 'start'; step: number; steps: number | null }
   /** `done` is the share of the run that is over, from 0 to 1. */
@@ -67,7 +69,7 @@ export async function runSteps(
   let [progress, saved] = [start, start];
   let evaluation: Evaluation | undefined;
   const checkpoint = async (): Promise<void> => {
-    if (progress !== saved) await saveCheckpoint(out, job.policy, progress);
+    if (progress !== saved) await saveCheckpoint(out, job, progress);
     saved = progress;
   };
 

@@ -18,6 +18,10 @@ const suppliedFields = [
   'samplerLogProbs',
   'entropies',
   'truncated',
+  'promptTokens',
+  'promptLengths',
+  'responseTokens',
+  'responseLengths',
   ...Object.keys(rowColumns),
 ];
 

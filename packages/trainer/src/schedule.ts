@@ -30,15 +30,22 @@ export function pointsPassed(position: Position, settings: Settings): number {
 }
 
 /**
- * The optimiser's settings at a step, counted from 1, before which `sampledTokens` were sampled. No
- * step has a learning rate of 0.
+ * The optimiser's settings at a step, counted from 1. `sampledTokens` were sampled before it, and
+ * `prompts` up to its end. No step has a learning rate of 0.
  */
-export function updateAt(step: number, settings: Settings, sampledTokens = 0): UpdateSettings {
+export function updateAt(
+  step: number,
+  settings: Settings,
+  { sampledTokens = 0, prompts = 0 } = {},
+): UpdateSettings {
   const { steps, tokenBudget, warmupSteps, decay, weightDecay, maxGradNorm } = settings;
+  // Under a budget a step with refills counts for more, or warming up would take more of the budget.
+  const risen =
+    (tokenBudget ? Math.max(step, prompts / settings.promptsPerStep) : step) / warmupSteps;
   const fallen = tokenBudget
     ? sampledTokens / tokenBudget
     : Math.max(0, step - 1 - warmupSteps) / Math.max(1, steps - warmupSteps);
-  const factor = Math.min(step / warmupSteps, decays[decay](fallen));
+  const factor = Math.min(risen, decays[decay](fallen));
   return {
     learningRate: settings.learningRate * factor,
     betas: [settings.adamBeta1, settings.adamBeta2],

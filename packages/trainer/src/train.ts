@@ -1,10 +1,18 @@
 import * as tf from '@tensorflow/tfjs';
-import { advise, type Algorithm, describe, type Policy, PoloptError } from '@polopt/core';
+import {
+  advise,
+  type Algorithm,
+  type Curriculum,
+  describe,
+  type Policy,
+  PoloptError,
+} from '@polopt/core';
 import { parse } from '@polopt/core/internal';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 
+import { curriculumSchema, startCourse } from './curriculum.js';
 import { type Evaluation, evaluateProblems } from './evaluate.js';
 import { checkGroupSize, type Job, orderProblems, setupOf } from './job.js';
 import { checkBatchSize } from './limits.js';
@@ -38,6 +46,8 @@ export type TrainOptions = TrainSettings & {
   readonly rewards: Rewards;
   /** For distillation: one teacher, or several by the names in the examples' `teacher` column. */
   readonly teachers?: Teachers;
+  /** Chooses the prompts of each step. By default they come in shuffled passes over the data. */
+  readonly curriculum?: Curriculum;
   /** The folder for logs, checkpoints and the trained model. */
   readonly out: string;
   /** Continues the run in `out`, or starts it if there is none yet. */
@@ -62,6 +72,7 @@ const optionsSchema = settingsSchema.extend({
   evalData: given.optional(),
   rewards: given,
   teachers: given.optional(),
+  curriculum: curriculumSchema.optional(),
   out: z.string().min(1),
   resume: z.boolean().optional(),
   signal: z.instanceof(AbortSignal).optional(),
@@ -111,7 +122,7 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
       message: `--teacher has no effect: no step of ${algorithm.name} distils.`,
     });
   }
-  const restored = await restoreCheckpoint(out, policy, algorithm);
+  const restored = await restoreCheckpoint(out, job);
   let progress = restored ?? startingProgress;
   if (!settings.tokenBudget && progress.step > settings.steps) {
     throw new PoloptError(
@@ -124,7 +135,11 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
     if (!restored) {
       await options.initialize?.();
       progress = { ...progress, before: await test('before') };
-      await saveCheckpoint(out, policy, progress);
+      progress = await startCourse(job, progress, {
+        signal,
+        onMeasure: (prompts, responses) => emit({ type: 'measuring', prompts, responses }),
+      });
+      await saveCheckpoint(out, job, progress);
     }
     // An evaluation within a step ignores the signal, so that the step is logged whole.
     const midway = heldOut && (() => evaluateProblems(job, heldOut, decoding));
@@ -146,7 +161,7 @@ export type Plan = { job: Job; heldOut?: Problem[]; identity: Record<string, unk
 /** Checks all that can be checked before any work. It writes nothing. */
 export function planRun(options: TrainOptions): Plan {
   const settings = z.object(settingsSchema.shape).parse(parse('train', optionsSchema, options));
-  const { policy, algorithm, data, evalData, teachers } = options;
+  const { policy, algorithm, data, evalData, teachers, curriculum } = options;
   const { steps: recipe } = describe(algorithm);
   checkSupported(algorithm, policy);
   checkTeachers(algorithm, teachers);
@@ -162,14 +177,18 @@ export function planRun(options: TrainOptions): Plan {
   const own = toProblems('The training data', data, judged, settings.maxNewTokens, mayLackAnswers);
   const problems = teachers ? assignTeachers(own, teachers, policy, settings.maxNewTokens) : own;
   checkBatchSize(settings, problems);
+  curriculum?.check?.({ examples: data, groupSize: settings.groupSize });
+  const problemAt = orderProblems(problems, settings.seed);
+  const course = curriculum && { curriculum, problems };
   return {
-    job: { ...judged, algorithm, settings, problemAt: orderProblems(problems, settings.seed) },
+    job: { ...judged, algorithm, settings, problemAt, course },
     heldOut: evalData && toProblems('The held-out data', evalData, judged, settings.maxNewTokens),
     identity: {
       policy: policy.description,
       algorithm: recipe.map(({ name, options }) => ({ name, ...options })),
       rewards: judged.rewards.map(({ name, weight }) => ({ name, weight })),
       teachers: teachers && describeTeachers(teachers),
+      curriculum: curriculum && { name: curriculum.name, options: curriculum.options },
       data: fingerprint(data),
       evalData: fingerprint(evalData),
     },

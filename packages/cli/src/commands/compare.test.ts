@@ -1,5 +1,5 @@
 import { readLog, scratch, untimed } from '@polopt/trainer/testing';
-import { appendFileSync, cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 
@@ -86,7 +86,12 @@ test('algorithms may be added later, but no setting or data may change', async (
   await polopt([...compare, 'c', '--seeds', '1', '--token-budget', '300'], folder);
   const resume = (...flags: string[]) =>
     polopt(['compare', '--out', 'c', '--resume', ...flags], folder);
-  expect((await resume('--algorithms', 'ppo,rloo')).stdout).toMatch(/│ ppo[^]*│ rloo/);
+  expect(await resume('--algorithms', 'ppo,rloo')).toMatchObject({
+    stdout: expect.stringMatching(/│ ppo[^]*│ rloo/),
+    stderr: expect.stringContaining('now leaves out [{"grpo"'),
+  });
+  writeFileSync(join(folder, 'likes.mjs'), 'export default () => -1;');
+  expect((await resume()).stderr).toContain('likes.mjs was edited');
   expect(await resume('--token-budget', '400')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('tokenBudget was 300 and is now 400'),
@@ -96,7 +101,18 @@ test('algorithms may be added later, but no setting or data may change', async (
   expect((await polopt(['train', '--out', 'c'], folder)).stderr).toContain('holds a comparison');
 });
 
+test('a run that diverges does not keep the others from running', async () => {
+  const { folder, compare } = await ownComparison();
+  const flags = ['--seeds', '1', '--token-budget', '300', '--algorithms'];
+  const algorithms = '["grpo",{"entropyBonus":{"coefficient":1e38}}],rloo';
+  const { code, stdout, stderr } = await polopt([...compare, 'c', ...flags, algorithms], folder);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('diverged on seed 0')]);
+  expect(stdout.replace(/\s+/g, ' ')).toContain('has no finished run');
+  expect(json(runFolder(join(folder, 'c'), 'rloo', 0), 'summary.json').status).toBe('finished');
+});
+
 test.each([
+  [['--resume'], 'holds no comparison to resume'],
   [[], '--algorithms is required'],
   [['--algorithms', 'grpo,dapo+fippo'], 'Did you mean "fipo"'],
   [['--algorithms', 'ppo,grpo', '--group-size', '1'], 'at least 2 responses'],

@@ -1,3 +1,4 @@
+import { PoloptError } from '@polopt/core';
 import { lockFolder, planRun, type Plan } from '@polopt/trainer/internal';
 import { Command } from 'commander';
 import { mkdir } from 'node:fs/promises';
@@ -15,8 +16,9 @@ import { addFlags, required, withoutDefaults } from '../flags.js';
 import { onInterrupt } from '../interrupt.js';
 import { planJob, settingsIn } from '../plan-job.js';
 import { ProgressView } from '../progress.js';
+import { hashRewardModules } from '../reward-specs.js';
 import { startBackend } from '../start-backend.js';
-import { say } from '../terminal.js';
+import { note, say } from '../terminal.js';
 import {
   anchored,
   configHelp,
@@ -64,9 +66,10 @@ const source: ConfigSource<Partial<z.output<z.ZodObject<typeof flagFields>>>> = 
 async function compare({ config: configFile, ...flags }: { config?: string }): Promise<void> {
   const config = await gatherConfig(source, flags, configFile);
   const { algorithms, seeds: seedCount = defaultSeeds, seed = 0, out } = config;
-  const contenders = parseContenders(required(algorithms, '--algorithms')) as [Contender];
+  const because = config.resume ? `, since ${out} holds no comparison to resume` : '';
+  const contenders = parseContenders(required(algorithms, '--algorithms', because)) as [Contender];
   const loadJob = await planJob(config);
-  checkFreeForComparison(out);
+  await checkFreeForComparison(out);
 
   const { backend, device } = await startBackend(config.backend);
   const loaded = await loadJob();
@@ -77,19 +80,29 @@ async function compare({ config: configFile, ...flags }: { config?: string }): P
   const unlock = await lockFolder(out);
   try {
     const seeds = Array.from({ length: seedCount }, (_, index) => seed + index);
-    await claimComparison(out, {
+    const warnings = await claimComparison(out, {
       algorithms: contenders.map(({ name }) => name),
       seeds,
       config: { ...anchored(config), algorithms: undefined },
       settings: plan.job.settings,
       identity: { ...plan.identity, algorithm: undefined },
+      modules: hashRewardModules(config.reward),
     });
+    for (const warning of warnings) note(`warning: ${warning}`);
     say(`Comparing on ${String(job.policy.description.model)}, on ${backend}: ${device}.`);
     const view = new ProgressView();
     const signal = onInterrupt((line) => view.interject(line));
     const comparison = { job: { ...job, device, signal }, contenders, seeds, out, view };
-    if (await runComparison(comparison)) await showReport(out);
-    else say(`Stopped. Continue with: polopt compare --out ${out} --resume`);
+    const ending = await runComparison(comparison);
+    if (ending === 'stopped')
+      return say(`Stopped. Continue with: polopt compare --out ${out} --resume`);
+    await showReport(out);
+    if (ending === 'diverged') {
+      throw new PoloptError(
+        'NON_FINITE',
+        'Some runs diverged, and the figures above flatter their algorithms. Compare again with a lower --learning-rate.',
+      );
+    }
   } finally {
     unlock();
   }

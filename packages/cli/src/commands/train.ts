@@ -43,7 +43,8 @@ async function runTraining({ config: configFile, setup, ...flags }: Flags): Prom
   const { backend, device } = await startBackend(noNative ? 'wasm' : config.backend);
   const job = await loadJob();
   const model = String(job.policy.description.model);
-  say(`Training ${model} with ${algorithm.name} on ${backend}: ${device}.`);
+  const chooser = job.curriculum ? ` and the curriculum ${job.curriculum.name}` : '';
+  say(`Training ${model} with ${algorithm.name}${chooser} on ${backend}: ${device}.`);
 
   const view = new ProgressView();
   const summary = await train({

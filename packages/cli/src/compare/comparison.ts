@@ -1,9 +1,10 @@
+import { PoloptError } from '@polopt/core';
 import type { Summary, TrainEvent, TrainOptions } from '@polopt/trainer';
 import { join } from 'node:path';
 
 import type { Job } from '../embedded/job.js';
 import { ProgressView } from '../progress.js';
-import { percent, say } from '../terminal.js';
+import { note, percent, say } from '../terminal.js';
 import type { Contender } from './contenders.js';
 import { runFolder } from './folder.js';
 import { runFrom, saveStart } from './runs.js';
@@ -29,8 +30,11 @@ function listener(view: ProgressView, name: string, seen: Set<string>): TrainOpt
   };
 }
 
-/** Trains each algorithm on each seed. Says whether all runs finished, and the signal stopped none. */
-export async function runComparison(comparison: Comparison): Promise<boolean> {
+/** Whether every run finished, the signal stopped one, or some diverged and the rest finished. */
+export type Ending = 'finished' | 'stopped' | 'diverged';
+
+/** Trains each algorithm on each seed. */
+export async function runComparison(comparison: Comparison): Promise<Ending> {
   const { job, contenders, seeds, out, view } = comparison;
   const [start, warned] = [join(out, 'start'), new Set<string>()];
   const run = (
@@ -51,20 +55,28 @@ export async function runComparison(comparison: Comparison): Promise<boolean> {
       ...unmeasured,
       logKl: false,
     });
-    if (pilot.status !== 'finished') return false;
+    if (pilot.status !== 'finished') return 'stopped';
     tokenBudget = pilot.sampledTokens;
   }
 
   // Seed by seed, so that a comparison which is stopped early has something of every algorithm.
   const runs = seeds.flatMap((seed) => contenders.map((contender) => ({ contender, seed })));
   say(`Each run samples ${tokenBudget} tokens.`);
+  let ending: Ending = 'finished';
   for (const [index, { contender, seed }] of runs.entries()) {
-    if (job.signal?.aborted) return false;
+    if (job.signal?.aborted) return 'stopped';
     say(`Run ${index + 1} of ${runs.length}: ${contender.name}, seed ${seed}`);
     const folder = runFolder(out, contender.name, seed);
-    const { status, eval: heldOut } = await run(contender, { out: folder, seed, tokenBudget });
-    if (status !== 'finished') return false;
-    if (heldOut.after !== null) say(`  held-out accuracy ${percent(heldOut.after)}`);
+    try {
+      const { status, eval: heldOut } = await run(contender, { out: folder, seed, tokenBudget });
+      if (status !== 'finished') return 'stopped';
+      if (heldOut.after !== null) say(`  held-out accuracy ${percent(heldOut.after)}`);
+    } catch (error) {
+      // It would diverge again on every resume, and the other algorithms would never run.
+      if (!(error instanceof PoloptError) || error.code !== 'NON_FINITE') throw error;
+      note(`error: ${contender.name} diverged on seed ${seed}. ${error.message}`);
+      ending = 'diverged';
+    }
   }
-  return true;
+  return ending;
 }

@@ -3,6 +3,8 @@ import { PoloptError } from '@polopt/core';
 import {
   adjustable,
   changesBetween,
+  checkFree,
+  readSummary,
   readStored,
   settingsSchema,
   versionSchema,
@@ -10,6 +12,7 @@ import {
 } from '@polopt/trainer/internal';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 
@@ -30,6 +33,8 @@ const recordSchema = z.object({
   settings: settingsSchema,
   /** The model, the rewards and the data. */
   identity: fields,
+  /** The hash of each reward module as it was at first. */
+  modules: z.record(z.string(), z.string()).default({}),
 });
 
 /** The contents of `comparison.json`. */
@@ -56,8 +61,9 @@ export async function readComparisonArms(out: string): Promise<Arm[] | undefined
 }
 
 /** Throws if `out` holds something else that a comparison would overwrite. It changes nothing. */
-export function checkFreeForComparison(out: string): void {
+export async function checkFreeForComparison(out: string): Promise<void> {
   if (existsSync(join(out, recordFile))) return;
+  await checkFree(out, true);
   const ours = ['run.json', 'runs', 'start', 'pilot', 'results.json', 'report.html'];
   const taken = ours.find((name) => existsSync(join(out, name)));
   if (taken === undefined) return;
@@ -67,8 +73,30 @@ export function checkFreeForComparison(out: string): void {
   );
 }
 
-/** Writes the record, unless the folder holds a different comparison. Algorithms and seeds may change. */
-export async function claimComparison(out: string, record: ComparisonRecord): Promise<void> {
+/** What a user should hear of, when a comparison goes on otherwise than it began. */
+function warningsBetween(
+  stored: ComparisonRecord,
+  { algorithms, modules }: ComparisonRecord,
+): string[] {
+  const edited = Object.keys(modules).filter((name) => stored.modules[name] !== modules[name]);
+  const dropped = stored.algorithms.filter((name) => !algorithms.includes(name));
+  return [
+    ...edited.map(
+      (name) =>
+        `${name} was edited since this comparison began. If that changes any score, earlier runs cannot be compared with later ones: start again in another --out.`,
+    ),
+    ...dropped.map(
+      (name) =>
+        `The report now leaves out ${name}. Its runs are kept, and come back if --algorithms names it again.`,
+    ),
+  ];
+}
+
+/**
+ * Writes the record, unless the folder holds a different comparison, and gives any warnings.
+ * Algorithms and seeds may change.
+ */
+export async function claimComparison(out: string, record: ComparisonRecord): Promise<string[]> {
   const stored = await readComparison(out);
   // Unlike a single run, a comparison cannot be made longer.
   const free = adjustable.filter((key) => key !== 'steps' && key !== 'tokenBudget');
@@ -79,5 +107,20 @@ export async function claimComparison(out: string, record: ComparisonRecord): Pr
       `${out} holds a different comparison: ${changes.slice(0, 4).join('; ')}. Restore that, or choose another --out.`,
     );
   }
-  await writeJson(join(out, recordFile), { format: 'polopt-comparison', version: 1, ...record });
+  const pilot = join(out, 'pilot');
+  // A pilot that was cut short cannot go on under another algorithm.
+  if (
+    stored?.algorithms[0] !== record.algorithms[0] &&
+    (await readSummary(pilot))?.status !== 'finished'
+  ) {
+    await rm(pilot, { recursive: true, force: true });
+  }
+  const { modules } = stored ?? record;
+  await writeJson(join(out, recordFile), {
+    format: 'polopt-comparison',
+    version: 1,
+    ...record,
+    modules,
+  });
+  return stored ? warningsBetween(stored, record) : [];
 }

@@ -17,6 +17,8 @@ export type Task = {
   /** One exercise. `below(n)` draws a whole number under n. */
   draw: (below: (limit: number) => number) => Exercise;
   reward: Reward;
+  /** A fixed number of supervised steps. By default they go on until a fifth of answers are right. */
+  lessonSteps?: number;
 };
 
 /** Distinct exercises, so that no slice of them shares one with another. */

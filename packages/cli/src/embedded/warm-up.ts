@@ -49,14 +49,14 @@ async function imitate(policy: DecoderPolicy, problems: readonly Exercise[]): Pr
  */
 export async function warmUp(
   policy: DecoderPolicy,
-  { reward, maxNewTokens }: Task,
+  { reward, maxNewTokens, lessonSteps }: Task,
   { lessons, probes }: Record<'lessons' | 'probes', readonly Exercise[]>,
 ): Promise<number> {
   let steps = 0;
-  while (steps < mostSteps) {
+  while (steps < (lessonSteps ?? mostSteps)) {
     const first = (steps++ * batchSize) % lessons.length;
     await imitate(policy, lessons.slice(first, first + batchSize));
-    if (steps % stepsPerProbe !== 0) continue;
+    if (lessonSteps !== undefined || steps % stepsPerProbe !== 0) continue;
     const { accuracy } = await evaluate({
       policy,
       data: probes,

@@ -149,12 +149,18 @@ export function notesOf(results: Results): string[] {
   const hasIntervals = arms.some((arm) => countedIn(arm).length > 1);
   const hasDifferences = arms.some(({ accuracyDifference }) => accuracyDifference);
   const [start, ...otherStarts] = new Set(
-    arms.flatMap(({ curves }) => curves.accuracy.steps.find(({ x }) => x === 0)?.mean ?? []),
+    arms
+      .flatMap(({ curves }) => curves.accuracy.steps.find(({ x }) => x === 0)?.mean ?? [])
+      .map(percent),
   );
   return [
-    ...(start !== undefined && otherStarts.length === 0
-      ? [`Held-out accuracy was ${percent(start)} before training.`]
-      : []),
+    ...(start === undefined
+      ? []
+      : [
+          otherStarts.length === 0
+            ? `Held-out accuracy was ${start} before training.`
+            : 'The algorithms did not start at one accuracy, so their model or reward differs and they cannot be compared.',
+        ]),
     hasIntervals
       ? 'Under each mean over seeds is its 95% bootstrap interval. With few seeds such intervals are too narrow: with five, they hold the true mean about 85% of the time.'
       : 'One seed gives no interval, and another seed may end elsewhere.',

@@ -1,18 +1,14 @@
-import {
-  type Algorithm,
-  loadState,
-  type Policy,
-  PoloptError,
-  saveState,
-  type State,
-} from '@polopt/core';
+import { loadState, PoloptError, saveState, type State } from '@polopt/core';
 import { messageOf } from '@polopt/core/internal';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 
+import type { CourseProgress } from '../curriculum.js';
 import { evaluationSchema } from '../evaluate.js';
+import type { Job } from '../job.js';
 import { partial, removeFolder, unlessMissing, writeFolder, writeJson } from './atomic.js';
+import { loadCourse, saveCourse } from './curriculum-state.js';
 import { flushLogs, rewindLogs } from './logs.js';
 import { readStored, runVersion, versionSchema } from './record.js';
 
@@ -45,7 +41,7 @@ const checkpointSchema = z.object({
 });
 
 /** Everything about a run between two steps, apart from the policy. */
-export type Progress = z.output<typeof countersSchema> & { state: State };
+export type Progress = z.output<typeof countersSchema> & { state: State; course?: CourseProgress };
 
 /** A run before its first step. */
 export const startingProgress: Progress = {
@@ -77,8 +73,8 @@ async function listCheckpoints(folder: string): Promise<string[]> {
 /** Writes a checkpoint, which appears whole or not at all, and then drops old ones. */
 export async function saveCheckpoint(
   folder: string,
-  policy: Policy,
-  { state, ...counters }: Progress,
+  { policy, course }: Job,
+  { state, course: ofCourse, ...counters }: Progress,
 ): Promise<void> {
   const logs = await flushLogs(folder);
   const name = `step-${String(counters.step).padStart(6, '0')}`;
@@ -86,6 +82,7 @@ export async function saveCheckpoint(
     await mkdir(join(draft, 'policy'));
     await policy.save(join(draft, 'policy'));
     await writeFile(join(draft, 'algorithm-state.json'), saveState(state));
+    if (course && ofCourse) await saveCourse(draft, course.curriculum, ofCourse);
     const contents = { format: 'polopt-checkpoint', version: runVersion, counters, logs };
     await writeJson(join(draft, 'checkpoint.json'), contents);
   });
@@ -98,8 +95,7 @@ export async function saveCheckpoint(
 /** Puts the policy and the logs back as they were at the newest checkpoint, if there is one. */
 export async function restoreCheckpoint(
   folder: string,
-  policy: Policy,
-  algorithm: Algorithm<string, string>,
+  { policy, algorithm, course }: Job,
 ): Promise<Progress | undefined> {
   const [newest, earlier] = await listCheckpoints(folder);
   if (newest === undefined) {
@@ -113,9 +109,10 @@ export async function restoreCheckpoint(
       algorithm,
       await readFile(join(newest, 'algorithm-state.json'), 'utf8'),
     );
+    const ofCourse = course && (await loadCourse(newest, course.curriculum));
     await policy.load(join(newest, 'policy'));
     await rewindLogs(folder, stored.logs);
-    return { ...stored.counters, state };
+    return { ...stored.counters, state, course: ofCourse };
   } catch (cause) {
     throw new PoloptError(
       'INVALID_CHECKPOINT',
