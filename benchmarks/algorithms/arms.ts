@@ -50,11 +50,20 @@ export async function readSearch(
 /** Makes each run of an arm that has not finished before. */
 export async function runArm(experiment: Experiment, arm: Arm): Promise<void> {
   const [job, { policy: spare }] = [jobOf(experiment.task), jobOf(experiment.task)];
+  const data = job.data.slice(0, experiment.prompts);
   const run = async (learningRate: number, seed: number, own: Partial<Job>): Promise<void> => {
     const out = folderOf(experiment, arm, learningRate, seed);
     // A disturbance's state is in no checkpoint, so a run that was cut short starts again.
     if (!(await readSummary(out))) rmSync(out, { recursive: true, force: true });
-    const calm = { ...job, ...experiment.settings, ...arm.settings, ...own, checkpointEvery: 1000 };
+    const calm = {
+      ...job,
+      data,
+      curriculum: arm.curriculum,
+      ...experiment.settings,
+      ...arm.settings,
+      ...own,
+      checkpointEvery: 1000,
+    };
     await runFrom(startOf(experiment.task), {
       ...(experiment.disturbance?.(calm, { seed, spare }) ?? calm),
       ...{ algorithm: parseRecipe(arm.recipe), learningRate, seed, out },
@@ -63,13 +72,18 @@ export async function runArm(experiment: Experiment, arm: Arm): Promise<void> {
 
   for (const rate of protocol.learningRates[experiment.task]) {
     for (const seed of protocol.searchSeeds) {
-      await run(rate, seed, { evalData: job.evalData?.slice(reportedCount) });
+      await run(rate, seed, {
+        evalData: job.evalData?.slice(reportedCount),
+        evalPoints: undefined,
+      });
     }
   }
   const { learningRate } = await readSearch(experiment, arm);
   const evalData = job.evalData?.slice(0, reportedCount);
+  const { evalPoints = 5 } = experiment.settings;
+  const passAtK = experiment.columns.includes('passAtK') ? 4 : undefined;
   for (const seed of protocol.seeds) {
-    await run(learningRate, seed, { evalData, evalPoints: 5, passAtK: 4, logKl: true });
+    await run(learningRate, seed, { evalData, evalPoints, passAtK, logKl: true });
   }
   console.log(`${experiment.name}: ${arm.name}, at a rate of ${learningRate}`);
   for (const policy of [job.policy, spare]) policy.dispose();

@@ -1,8 +1,10 @@
 /** What the standing comparison runs. The first arm of an experiment is what the others are held against. */
 import type { Measure, parseRecipe } from '@polopt/cli/internal';
+import { type Curriculum, gaussianCurriculum, heapa, hive } from '@polopt/algorithms';
 import type { TrainSettings } from '@polopt/trainer';
 
 import { type Disturbance, labelNoise, staleSampler } from './disturbances.js';
+import { abstention, bestAbstention, type Figure, tokensToReach } from './figures.js';
 import { tasks } from './tasks.js';
 
 /** One algorithm of an experiment. */
@@ -10,6 +12,7 @@ export type Arm = {
   name: string;
   recipe: Parameters<typeof parseRecipe>[0];
   settings?: TrainSettings;
+  curriculum?: Curriculum;
 };
 
 /** Arms that share a task, starting weights and a budget. */
@@ -18,10 +21,14 @@ export type Experiment = {
   task: keyof typeof tasks;
   settings: TrainSettings & { tokenBudget: number };
   disturbance?: Disturbance;
+  /** How many training prompts there are. By default too many for any to come twice. */
+  prompts?: number;
   arms: Arm[];
   /** The columns of its table, and the measures that are plotted. */
   columns: Measure[];
   plots: Measure[];
+  /** Further columns, which a report does not have. */
+  figures?: Figure[];
 };
 
 /** Every arm tries each of its task's rates on each search seed, and runs the best on the other seeds. */
@@ -32,6 +39,8 @@ export const protocol = {
     reverse: [1e-4, 3e-4, 1e-3],
     add: [3e-5, 1e-4, 3e-4],
     'long-reverse': [3e-5, 1e-4, 3e-4],
+    // A search by accuracy would favour never abstaining.
+    gamble: [1e-3],
   },
   searchSeeds: [100, 101],
   seeds: [0, 1, 2, 3, 4],
@@ -52,6 +61,11 @@ const onHeadlineTask = (task: Experiment['task'], tokenBudget: number): Experime
 const fourUpdates = { miniBatchSize: 32 };
 const paddedLength = tasks['padded-sort'].maxNewTokens;
 const noisyBudget = 30_000;
+const penalties = [0, 0.5, 1, 2, 5, 10];
+// A line from 0 at no length to GR³'s alpha at the length limit.
+const additivePenalty = {
+  overlongShaping: { maxLength: paddedLength, bufferLength: paddedLength, penalty: 0.33 },
+};
 
 /** In the order of the results page. */
 export const experiments: Experiment[] = [
@@ -65,16 +79,8 @@ export const experiments: Experiment[] = [
     arms: [
       { name: 'grpo', recipe: 'grpo' },
       { name: 'grpo+gr3', recipe: 'grpo+gr3' },
-      {
-        name: 'grpo+additive penalty',
-        // A line from 0 at no length to GR³'s alpha at the length limit.
-        recipe: [
-          'grpo',
-          {
-            overlongShaping: { maxLength: paddedLength, bufferLength: paddedLength, penalty: 0.33 },
-          },
-        ],
-      },
+      { name: 'grpo+additive penalty', recipe: ['grpo', additivePenalty] },
+      { name: 'the same, only centred', recipe: [{ grpo: { scale: 'none' } }, additivePenalty] },
     ],
     columns: ['accuracy', 'length'],
     plots: ['length'],
@@ -110,7 +116,7 @@ export const experiments: Experiment[] = [
   {
     name: 'credit',
     task: 'long-reverse',
-    settings: { tokenBudget: 100_000, ...fourUpdates },
+    settings: { tokenBudget: 250_000, ...fourUpdates },
     arms: ['dapo', 'dapo+fipo'].map((name) => ({ name, recipe: name })),
     columns: ['accuracy', 'passAtK'],
     plots: ['accuracy'],
@@ -133,5 +139,32 @@ export const experiments: Experiment[] = [
     ],
     columns: ['accuracy'],
     plots: ['accuracy'],
+  },
+  {
+    name: 'hesitation',
+    task: 'gamble',
+    settings: { tokenBudget: 25_000, abstainWith: '?' },
+    arms: penalties.map((penalty) => ({
+      name: `penalty ${penalty}`,
+      recipe: [{ grpo: { scale: 'none', beta: 0 } }, { hesitation: { penalty } }],
+    })),
+    columns: ['reward'],
+    plots: [],
+    figures: [abstention, bestAbstention(penalties)],
+  },
+  {
+    name: 'curricula',
+    task: 'sort',
+    settings: { tokenBudget: 50_000, evalPoints: 16 },
+    prompts: 192,
+    arms: [
+      { name: 'uniform', recipe: 'grpo' },
+      { name: 'hive', recipe: 'grpo', curriculum: hive() },
+      { name: 'heapa', recipe: 'grpo', curriculum: heapa() },
+      { name: 'gaussian', recipe: 'grpo', curriculum: gaussianCurriculum() },
+    ],
+    columns: ['accuracy'],
+    plots: ['accuracy'],
+    figures: [tokensToReach(0.6), tokensToReach(0.75)],
   },
 ];

@@ -2,6 +2,8 @@
 import { drawDigits, sorting, type Task } from '@polopt/cli/internal';
 import { exactReward } from '@polopt/trainer';
 
+import { gamble } from '../../packages/cli/testing/gamble.js';
+
 const reversal = (fewest: number, most: number): Task => ({
   summary: `reverse ${fewest} to ${most} digits, as in 31415=51413`,
   vocabulary: '0123456789=',
@@ -52,4 +54,5 @@ export const tasks = {
   add: addition,
   'padded-sort': paddedSorting,
   'long-reverse': reversal(20, 28),
+  gamble,
 };
