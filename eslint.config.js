@@ -32,8 +32,9 @@ const mayImport = {
   algorithms: ['core', ...algorithmPackages],
   backend: ['core'],
   lm: ['core'],
+  remote: ['core', 'lm'],
   trainer: ['core'],
-  cli: ['core', 'algorithms', 'backend', 'lm', 'trainer'],
+  cli: ['core', 'algorithms', 'backend', 'lm', 'remote', 'trainer'],
 };
 const runsInBrowsers = ['core', 'algorithms', ...algorithmPackages];
 

@@ -8,6 +8,7 @@ export default defineConfig({
     backend: 'packages/backend/src/index.ts',
     webgpu: 'packages/backend/src/browser.ts',
     lm: 'packages/lm/src/index.ts',
+    remote: 'packages/remote/src/index.ts',
     trainer: 'packages/trainer/src/index.ts',
     cli: 'packages/cli/src/main.ts',
   },

@@ -6,7 +6,7 @@ import { type BackendName, backendNames } from './packages/backend/src/names.js'
 import { softwareGpu } from './packages/backend/testing/software-gpu.js';
 
 /** Packages whose tests run once. Those of every other package run on each backend. */
-const testedOnce = 'backend|lm|trainer|cli|algorithms';
+const testedOnce = 'backend|lm|remote|trainer|cli|algorithms';
 const onEveryBackend = '**/*.backends.test.ts';
 
 /** The backends that do not work here. In CI, or under `--project`, they fail instead. */
