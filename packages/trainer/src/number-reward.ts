@@ -1,76 +1,68 @@
 import { show } from '@polopt/core/internal';
 
+import { doubtAbout, numbersIn, withPlainNumbers } from './number-phrases.js';
 import type { Reward } from './rewards.js';
-import { markedAnswer, plainNumber, withAsciiDigits } from './written-number.js';
-
-// A minus is a sign only where it cannot be a subtraction or a hyphen. Chinese has no space before it.
-const sign = String.raw`(?:(?<![\p{Cased}\d)])-)?`;
-const digits = String.raw`(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\p{L}\d.])\.\d+`;
-const numberPattern = new RegExp(
-  String.raw`(${sign})\p{Sc}?((?:${digits})(?:e[-+]?\d+)?)(?:/(\d+))?`,
-  'giu',
-);
+import { markedAnswer, plainNumber } from './written-number.js';
 
 /** The ways that a text points at its final answer. */
 const marker = /####|\\boxed\{|\bfinal answer\b|\banswer(?: is\b|:)|^A:/gim;
 
-function numbersIn(text: string): number[] {
-  return Array.from(
-    text.matchAll(numberPattern),
-    ([, minus, magnitude = '', denominator = '1']) => {
-      const value = Number(magnitude.replaceAll(',', '')) / Number(denominator);
-      return minus ? -value : value;
-    },
-  );
-}
-
-/** The number after a text's last answer marker, or else all its numbers. */
-function candidatesIn(written: string): number[] {
-  const text = withAsciiDigits(written)
-    .replaceAll('{,}', ',')
-    .replace(/\\d?frac\{(\d+)\}\{(\d+)\}/g, '$1/$2');
+/** The line after a text's last answer marker and its first number, or else all the text and numbers. */
+function finalPart(written: string): { text: string; numbers: number[] } {
+  const text = withPlainNumbers(written);
   const [, ...marked] = text.split(marker);
   // In "the answer is 3 + 4 = 7" the answer follows the equals sign.
-  const line = marked.at(-1)?.trimStart().split('\n')[0]?.split('=').at(-1);
-  const [first] = numbersIn(line ?? '');
-  return first === undefined ? numbersIn(text) : [first];
+  const line = marked.at(-1)?.trimStart().split('\n')[0]?.split('=').at(-1) ?? '';
+  const [first] = numbersIn(line);
+  return first === undefined
+    ? { text, numbers: numbersIn(text) }
+    : { text: line, numbers: [first] };
 }
 
-const finalNumber = (completion: string): number | undefined => candidatesIn(completion).at(-1);
+const finalNumber = (completion: string): number | undefined =>
+  finalPart(completion).numbers.at(-1);
 
-/** The numbers that an example's answer could mean. It can be used if there is just one. */
-function meaningsOf(answer: unknown): number[] {
-  if (typeof answer === 'number') return [answer];
-  if (typeof answer !== 'string') return [];
+/** The numbers that an example's answer could mean. It can be used if there is one, and no doubt. */
+function meaningsOf(answer: unknown): { numbers: number[]; doubt?: string | undefined } {
+  if (typeof answer === 'number') return { numbers: [answer] };
+  if (typeof answer !== 'string') return { numbers: [] };
   const plain = plainNumber(markedAnswer(answer) ?? answer);
-  if (plain !== undefined) return [Number(plain)];
-  const numbers = [...new Set(candidatesIn(answer))];
+  if (plain !== undefined) return { numbers: [Number(plain)] };
+  const { text, numbers } = finalPart(answer);
   // Accountants write a loss in brackets, or with the minus behind it.
-  const mayBeLoss = /^(\([\p{Sc}\d.,]+\)|[\p{Sc}\d.,]+-)$/u.test(answer.trim());
-  return mayBeLoss ? numbers.flatMap((number) => [number, -number]) : numbers;
+  const mayBeLoss = /^(\([\p{Sc}\d.,]+\)|[\p{Sc}\d.,]+-)$/u.test(text.trim());
+  const signed = mayBeLoss ? numbers.flatMap((number) => [number, -number]) : numbers;
+  return { numbers: [...new Set(signed)], doubt: doubtAbout(text) };
 }
 
 /**
  * 1 if the response's final number is the `answer`'s, and otherwise 0.
  *
  * The final number is the one after `####`, `\boxed{`, "answer is", "Answer:" or "A:", or else the
- * last in the text. `1,000`, `$18`, `18.0` and `3/4` are read as English writes them.
+ * last in the text. `1,000`, `$18`, `18.0`, `3/4`, `10²` and `5 million` are read as English writes them.
  */
 export const numberReward = (): Reward => ({
   name: 'number',
   score: ({ completion, answer }) => {
-    const [given, right] = [finalNumber(completion) ?? NaN, meaningsOf(answer).at(-1) ?? NaN];
+    const given = finalNumber(completion) ?? NaN;
+    const right = meaningsOf(answer).numbers.at(-1) ?? NaN;
     // Room for a fraction written out in decimals, but none between whole numbers.
     return Number.isInteger(right) ? given === right : Math.abs(given / right - 1) <= 1e-6;
   },
   isWellFormed: ({ completion }) => finalNumber(completion) !== undefined,
   answerOf: ({ completion }) => finalNumber(completion)?.toString() ?? null,
   check: ({ answer }) => {
-    const [first, second] = meaningsOf(answer);
+    const { numbers, doubt } = meaningsOf(answer);
+    const [first, second] = numbers;
     if (first === undefined || !Number.isFinite(first)) {
       return `its answer ${show(answer)} holds no number. Use --reward exact, or name the right column with --answer-column`;
     }
-    if (second === undefined) return undefined;
-    return `its answer ${show(answer)} could mean ${first} or ${second}. Write one number, or end it with #### and the number`;
+    if (second !== undefined) {
+      return `its answer ${show(answer)} could mean ${first} or ${second}. Write one number, or end it with #### and the number`;
+    }
+    return (
+      doubt &&
+      `its answer ${show(answer)} ${doubt}. Write it in digits alone, or use --reward exact`
+    );
   },
 });

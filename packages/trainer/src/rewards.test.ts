@@ -65,6 +65,8 @@ describe('exact', () => {
     ['18', '18.0', true],
     ['42', '4.2E+01', true],
     ['-5', '-$5', true],
+    ['-5', '–5', true],
+    ['−5', -5, true],
     ['100000', '1,00,000', true],
     ['1000', '1\u202f000 €', true],
     ['18', '١٨', true],
@@ -130,6 +132,59 @@ describe('number', () => {
       expect(numberReward().check!({ prompt: 'p', answer })).toContain('could mean');
     },
   );
+
+  test.each([
+    ['12 m²', 12],
+    ['12m³', 12],
+    ['12 cm2', 12],
+    ['12 ㎡', 12],
+    ['9.8 m s⁻²', 9.8],
+    ['12 \\text{m}^{2}', 12],
+    ['12 kg of CO₂', 12],
+    ['10²', 100],
+    ['2¹⁰', 1024],
+    ['2^{10}', 1024],
+    ['-3²', -9],
+    ['10⁻³', 0.001],
+    ['3/10²', 0.03],
+    ['6.02 × 10²³', 6.02e23],
+    ['¹⁄₂', 0.5],
+    ['–5', -5],
+    ['−5', -5],
+    ['‑5', -5],
+    ['—5', -5],
+    ['–$5', -5],
+    ['about –5 °C', -5],
+    ['the total—5 pens', 5],
+    ['5 million', 5_000_000],
+    ['$4.1 Million', 4_100_000],
+    ['2 hundred thousand people', 200_000],
+    ['1/2 billion', 500_000_000],
+    ['3万', 30_000],
+    ['4 marbles', 4],
+    ['5 km', 5],
+    ['5 millimetres', 5],
+  ])('%j is %d, in a response and in an answer', (written, value) => {
+    const { check, answerOf } = numberReward();
+    expect(answerOf!(input(written))).toBe(String(value));
+    expect(check!({ prompt: 'p', answer: written })).toBeUndefined();
+    expect(scoreOf(numberReward(), String(value), written)).toBe(true);
+  });
+
+  test.each([
+    ...['4-Mar', 'Mar-04', 'March 4', '4th of March', '04. Mrz', '4-ene', 'So:\n#### 4-Mar'].map(
+      (answer) => [answer, 'looks like a date'],
+    ),
+    ...['5k', '5 M', '$5m', '2bn'].map((answer) => [answer, 'a unit or a multiplier']),
+    ...['3 dozen', '5 Millionen', '5 thousandths', '2 and a half'].map((answer) => [
+      answer,
+      'has a word',
+    ]),
+    ...['√2', '2π', '2^n', '<5', '– 5', '10:10'].map((answer) => [answer, 'has a sign']),
+    ...['5–', '3–5', '(-3)²', '101₂'].map((answer) => [answer, 'could mean']),
+  ])('refuses the answer %j: %s', (answer, why) => {
+    expect(numberReward().check!({ prompt: 'p', answer })).toContain(why);
+  });
 
   test('refuses an example whose answer holds no number', () => {
     expect(numberReward().check!({ prompt: 'p', answer: 'positive' })).toContain('holds no number');

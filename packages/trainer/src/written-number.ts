@@ -10,14 +10,17 @@ function asciiDigit(digit: string): string {
   return String((code - zero) % 10);
 }
 
-/** The text with the digits of any script, and their signs, in ASCII. */
+/** The text with the digits of any script, and their signs, in ASCII. `10²` becomes `10^2`. */
 export const withAsciiDigits = (text: string): string =>
   text
-    // Or 1½ would become eleven halves.
-    .replace(/(?<=\d)[¼-¾⅐-⅞]/g, ' $&')
+    // Or 1½ would become eleven halves, and 10² a hundred and two.
+    .replace(/(?<=\d)(?:[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]+⁄)/g, ' $&')
+    .replace(/(?<=[\p{L}\p{Nd})])[⁺⁻]?[⁰¹²³⁴-⁹]/gu, '^$&')
+    .replace(/(?<=[\p{L}\p{Nd})])[₀-₉]/gu, '_$&')
     .normalize('NFKC')
     .replace(/(?![0-9])\p{Nd}/gu, asciiDigit)
-    .replaceAll('−', '-')
+    // The minus sign, hyphens and the en dash. Within a sentence, an em dash is a pause.
+    .replace(/[−\u2010-\u2013]|^\s*—/g, '-')
     .replaceAll('⁄', '/')
     .replaceAll('٫', '.')
     .replaceAll('٬', ',');

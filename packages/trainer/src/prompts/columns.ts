@@ -11,6 +11,13 @@ export const columnsSchema = z.strictObject({
   promptColumn: z.string().optional(),
   /** The column that holds the answer. Default `answer`, which a file may also lack. */
   answerColumn: z.string().optional(),
+  /** Hears of the lines that were skipped: a title, or the header again. Default `console.warn`. */
+  onWarning: z
+    .custom<(message: string) => void>(
+      (value) => typeof value === 'function',
+      'Expected a function',
+    )
+    .optional(),
 });
 
 /** Options of {@link loadPrompts}. */

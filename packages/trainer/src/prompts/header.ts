@@ -11,19 +11,47 @@ const linesSearched = 30;
 /** A line that names columns. One this long is data, and not worth splitting. */
 const longestHeader = 100_000;
 
-type Candidate = { line: number; delimiter: string; cells: string[] };
+type Cells = readonly string[];
+type Candidate = { line: number; delimiter: string; cells: Cells };
 
 function cellsOf(line: string, delimiter: string): string[] {
   const options = { delimiter, relax_quotes: true, skip_records_with_error: true };
   return parse(line.slice(0, longestHeader), options)[0] ?? [];
 }
 
-/** Where a table starts in its file, and how it is written. */
+const widthOf = ({ cells }: Candidate): number => cells.filter(isFilled).length;
+
+/** Whether one of the cells is one of the names, whatever its case, spaces and quotes. */
+export const hasName = (cells: Cells, names: Cells): boolean =>
+  cells.some((cell) => names.map(fold).includes(fold(cell.replaceAll('"', ''))));
+
+/** Whether the cells name both the prompt and the answer, as no row of data is likely to. */
+export const namesBoth = (cells: Cells, options: PromptFileOptions): boolean =>
+  hasName(cells, promptNames(options)) && hasName(cells, [options.answerColumn ?? 'answer']);
+
+/** The header, given the first line that could be one: that may be a title, as "Question, answer" is. */
+function pastTitles(first: Candidate, all: Candidate[], options: PromptFileOptions): Candidate {
+  const isBlank = (line: number): boolean =>
+    all.some((each) => each.line === line && widthOf(each) === 0);
+  const below = all.filter(({ line }) => line > first.line && !isBlank(line));
+  const next = below.find(
+    ({ line, cells }) => line === below[0]?.line && namesBoth(cells, options),
+  );
+  return next ? pastTitles(next, all, options) : first;
+}
+
+/** A title has one cell, or spaces and words after its commas where the table has no such spaces. */
+function looksLikeRow(line: Candidate, { ltrim }: Dialect): boolean {
+  const isProse = !ltrim && line.cells.slice(1).every((cell) => /^( .*\p{L}|\s*$)/u.test(cell));
+  return widthOf(line) > 1 && !isProse;
+}
+
+/** Where a table starts in its file, how it is written, and the lines of any title above it. */
 export function findHeader(
   path: string,
   text: string,
   options: PromptFileOptions,
-): { line: number; offset: number; dialect: Dialect } {
+): { line: number; offset: number; dialect: Dialect; titleLines: number[] } {
   const lines = text.split('\n', linesSearched);
   const declared = /^"?sep=(.)/i.exec(text)?.[1];
   const usual = /\.tsv$/i.test(path) ? ['\t', ',', ';', '|'] : [',', ';', '\t', '|'];
@@ -36,29 +64,31 @@ export function findHeader(
       })),
     )
     .filter(({ line }) => !declared || line > 1);
-  const names = ({ cells }: Candidate, wanted: string[]): boolean =>
-    cells.some((cell) => wanted.map(fold).includes(fold(cell.replaceAll('"', ''))));
-  const widthOf = ({ cells }: Candidate): number => cells.filter(isFilled).length;
 
   // A title may be the word "Question" alone, so a line with more names goes first.
-  const naming = candidates.filter((each) => names(each, promptNames(options)));
-  const header = naming.find((each) => widthOf(each) > 1) ?? naming[0];
-  if (!header) {
+  const naming = candidates.filter(({ cells }) => hasName(cells, promptNames(options)));
+  const first = naming.find((each) => widthOf(each) > 1) ?? naming[0];
+  if (!first) {
     const likeliest =
       candidates.find((each) => widthOf(each) > 1) ?? candidates.find((each) => widthOf(each) > 0);
     if (likeliest) findColumns(placeOf(path, likeliest.line), likeliest.cells, options);
     return refuse(`${path} has no header in its first ${linesSearched} lines.`);
   }
 
-  const { line, delimiter, cells } = header;
-  const above = candidates.find((each) => each.line === line - 1 && each.delimiter === delimiter);
-  if (above && widthOf(above) >= Math.max(2, widthOf(header))) {
-    refuse(
-      `${placeOf(path, above.line)} looks like a row, but is above the header. Move it below, or if it is a title, put a blank line after it.`,
-    );
-  }
+  const { line, delimiter, cells } = pastTitles(first, candidates, options);
   // Whoever types "prompt, answer" puts that space into every row.
   const ltrim = cells.length > 1 && cells.slice(1).every((cell) => cell.startsWith(' '));
+  const dialect = { delimiter, ltrim };
+  const above = candidates.filter((each) => each.line < line && each.delimiter === delimiter);
+  const row = above.find((each) => looksLikeRow(each, dialect) && !namesBoth(each.cells, options));
+  if (row) {
+    refuse(
+      `${placeOf(path, row.line)} looks like a row, but is above the header on line ${line}. Move it below, or if it is a title, remove it or put all of it in quotes.`,
+    );
+  }
+  const titleLines = above
+    .map((each) => each.line)
+    .filter((at) => isFilled(lines[at - 1]?.replaceAll(delimiter, '').replaceAll('"', '') ?? ''));
   const offset = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
-  return { line, offset, dialect: { delimiter, ltrim } };
+  return { line, offset, dialect, titleLines };
 }

@@ -12,6 +12,14 @@ export type Dialect = { readonly delimiter: string; readonly ltrim?: boolean };
 /** Whether a cell has more than spaces. */
 export const isFilled = (cell: string): boolean => cell.trim() !== '';
 
+/** Drops the spaces around a quoted cell. csv-parse can do that only by trimming every other cell too. */
+function withoutPadding(text: string, delimiter: string): string {
+  const edge = `\\n\\u${delimiter.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const padding = String.raw`[^\S${edge}]*`;
+  const quotedCell = `(?<![^${edge}])${padding}("[^"]*(?:""[^"]*)*")${padding}(?![^${edge}])`;
+  return text.replace(new RegExp(quotedCell, 'g'), '$1');
+}
+
 /** The rows that are not blank, from the line `first` of the file, at which `text` starts. */
 export function readRecords(
   path: string,
@@ -29,7 +37,7 @@ export function readRecords(
     line = first + lines;
   };
   try {
-    parse(text, {
+    parse(withoutPadding(text, dialect.delimiter), {
       ...options,
       relax_quotes: true,
       raw: true,

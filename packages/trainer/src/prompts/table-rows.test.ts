@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 
 import { scratch } from '../../testing/index.js';
 import { loadPrompts, type PromptFileOptions } from '../index.js';
 import { fingerprint } from './fingerprint.js';
 
 const load = (text: string, name = 'data.csv', options?: PromptFileOptions) =>
-  loadPrompts(join(scratch({ [name]: text }), name), options);
+  loadPrompts(join(scratch({ [name]: text }), name), { onWarning: () => undefined, ...options });
 
 const rows = [
   { prompt: 'Add 1, 2; say "3"\nnow', answer: 3, level: 1 },
@@ -38,6 +38,10 @@ test.each<[string, string, string?]>([
   ['Excel’s sep= line', `sep=;\n${table(';')}`],
   ['a title', `Sums, "easy\n${clean}`],
   ['a title that is a column’s name', `Prompt\n${table(';')}`],
+  ['a title that names both columns', `Question, answer\n${clean}`],
+  ['such a title, padded', `Question, answer;;\n;;\n${table(';')}`],
+  ['the header again', clean.replace('\nك', '\n\uFEFF"Question",ANSWER, level,\nك')],
+  ['spaces around a quoted cell', clean.replace('\n"', '\n "').replace('now",3', 'now" , "3" ')],
   ['a padded title and an empty row', `Sums;;\n;;\n${table(';')}`],
   ['empty columns and rows at the end', `${table(',', ',,')},,,,\n,,,,\n`],
   ['row numbers', `,${clean.replace('\n"', '\n0,"').replace('\nك', '\n1,ك')}`],
@@ -48,6 +52,26 @@ test.each<[string, string, string?]>([
     { prompt: rows[1]!.prompt, answer: 'да', level: '' },
   ]);
   expect(fingerprint(examples)).toBe(fingerprint(rows));
+});
+
+test.each<[string, string[]]>([
+  ['sep=;\n\n;\nprompt;answer\n\na;1', []],
+  ['Sums\n\nMonday\nprompt\na', ['lines 1, 3, as a title above the header']],
+  [
+    'Question, answer\nprompt,answer\na,1\nPrompt,Answer\nb,2',
+    ['line 1, as a title above the header', 'line 4, as a repeat of the header'],
+  ],
+])('says which lines of %j it skips', async (text, expected) => {
+  const said: unknown[] = [];
+  await load(text, 'data.csv', { onWarning: (message) => said.push(message) });
+  expect(said).toEqual(expected.map((each) => expect.stringContaining(`.csv: skipped ${each}.`)));
+});
+
+test('says so on the console by default', async () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
+  onTestFinished(() => warn.mockRestore());
+  await load('Sums\nprompt\na', 'data.csv', { onWarning: undefined });
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('skipped line 1')]]);
 });
 
 test('the fingerprint ignores how a number is written, and no real change', () => {
@@ -72,7 +96,12 @@ test.each<[string, object[]]>([
   ['prompt,answer\na,"1,000"', [{ answer: '1,000' }]],
   ['prompt;answer\na;1,000\nb;18.0', [{ answer: '1,000' }, { answer: '18.0' }]],
   ['prompt;answer\na;1,5\nb;0,125', [{ answer: '1,5' }, { answer: '0,125' }]],
-  ['Exported,today\n\nprompt,answer\na,1', [{ prompt: 'a' }]],
+  ['"Exported,today"\nprompt,answer\na,1', [{ prompt: 'a' }]],
+  ['prompt,answer\n"a" ,3', [{ prompt: 'a', answer: '3' }]],
+  ['"prompt" \t"answer" \n"a " \t "3" ', [{ prompt: 'a ', answer: '3' }]],
+  ['prompt|answer\n"a| ""b"" |c"\t|3', [{ prompt: 'a| "b" |c', answer: '3' }]],
+  ['prompt,answer\nWhy?,question\nprompt,adjective', [{ prompt: 'Why?' }, { prompt: 'prompt' }]],
+  ['prompt,answer\na,\nprompt,answer\nb,', [{ prompt: 'a' }, { prompt: 'b' }]],
 ])('reads %j', async (text, expected) => {
   expect(await load(text)).toMatchObject(expected);
 });
@@ -85,7 +114,13 @@ test.each<[string, RegExp]>([
   ],
   ['prompt,answer,answer\na,1,2', /line 1 has two columns named "answer"/],
   ['a,1\nprompt,answer\nb,2', /line 1 looks like a row/],
-  ['prompt,answer\na,1\nprompt,answer\n', /line 3 repeats the header/],
+  ['a,1\n\nprompt,answer\nb,2', /data.csv, line 1 looks like a row.*header on line 3/],
+  ['Sums\na,x\nMore sums\nprompt,answer,level\nb,2,1', /line 2 looks like a row/],
+  ['What is 2 + 2?, 4\nprompt,answer\nb,2', /line 1 looks like a row/],
+  ['a, x\nprompt, answer\nb, y', /line 1 looks like a row/],
+  ['prompt,answer\na,1\nAnswer,Prompt\n2,b', /line 3 looks like a second header/],
+  ['prompt,level\na,1\nlevel,prompt\n2,b', /line 3 looks like a second header/],
+  ['Question, answer\nprompt,level\na,1', /line 2 could be the header, and line 1 a title/],
   [
     'Sums\nprompt,answer\n"a\nb",1\n\nc,1,000',
     /line 6 has the cell "000" in a column with no name/,

@@ -3,12 +3,43 @@ import { show } from '@polopt/core/internal';
 
 import { parseJson } from '../text-file.js';
 import { readNumber } from '../written-number.js';
-import { findColumns, fold, type PromptFileOptions } from './columns.js';
-import { findHeader } from './header.js';
+import { findColumns, fold, type PromptFileOptions, promptNames } from './columns.js';
+import { findHeader, hasName, namesBoth } from './header.js';
 import { isFilled, readRecords } from './records.js';
 import { placeOf, refuse, type Row } from './row.js';
 
 type Cells = Record<string, string>;
+
+/** Whether a row is the header again, as where two files were joined. One with other columns is refused. */
+function repeatsHeader(
+  place: string,
+  { names, prompt }: { names: readonly string[]; prompt: string },
+  cells: readonly string[],
+  options: PromptFileOptions,
+): boolean {
+  if (!hasName(cells, promptNames(options))) return false;
+  const spellings = (name = ''): string[] => (name === prompt ? promptNames(options) : [name]);
+  const fits = (_: string, at: number): boolean => hasName([cells[at] ?? ''], spellings(names[at]));
+  if (names.every(fits) && cells.every(fits)) return true;
+  const hasAll = names.filter(isFilled).every((name) => hasName(cells, spellings(name)));
+  if (!hasAll && !namesBoth(cells, options)) return false;
+  return refuse(
+    `${place} looks like a second header, with other columns or another order. Give all rows the columns of the first, and remove it.`,
+  );
+}
+
+/** Says which lines are not rows. Their text is left out, as it could steer a terminal. */
+function reportSkipped(
+  path: string,
+  lines: readonly number[],
+  what: string,
+  { onWarning = console.warn }: PromptFileOptions,
+): void {
+  if (lines.length === 0) return;
+  const more = lines.length > 10 ? ` and ${lines.length - 10} more` : '';
+  const which = `${lines.length > 1 ? 'lines' : 'line'} ${lines.slice(0, 10).join(', ')}${more}`;
+  onWarning(`${path}: skipped ${which}, as ${what}.`);
+}
 
 /** A row's cells by the names of their columns. */
 function nameCells(place: string, names: readonly string[], cells: readonly string[]): Cells {
@@ -25,9 +56,6 @@ function nameCells(place: string, names: readonly string[], cells: readonly stri
     refuse(
       `${place} ends before the column ${show(missing)}. Add the missing cells, or if a cell holds a line break, put it in quotes.`,
     );
-  }
-  if (names.every((name, at) => name === (cells[at] ?? '').trim())) {
-    refuse(`${place} repeats the header. Remove it.`);
   }
   return Object.fromEntries(names.flatMap((name, at) => (name ? [[name, cells[at] ?? '']] : [])));
 }
@@ -72,17 +100,28 @@ function answerIn(place: string, cell: string): string {
 
 /** The rows under the header. Cells are text, but for a prompt of chat messages. */
 export function tableRows(path: string, text: string, options: PromptFileOptions): Row[] {
-  const { line, offset, dialect } = findHeader(path, text, options);
+  const { line, offset, dialect, titleLines } = findHeader(path, text, options);
   const [header, ...records] = readRecords(path, text.slice(offset), dialect, line);
   const names = header?.cells.map((cell) => cell.trim()) ?? [];
   const twice = names.find((name, at) => name && names.indexOf(name) < at);
   if (twice) refuse(`${placeOf(path, line)} has two columns named ${show(twice)}. Rename one.`);
   const { prompt, answer } = findColumns(placeOf(path, line), names.filter(isFilled), options);
 
-  const rows = records.map((record) => {
+  const repeats: number[] = [];
+  const rows: { place: string; cells: Cells }[] = [];
+  for (const record of records) {
     const place = placeOf(path, record.line);
-    return { place, cells: nameCells(place, names, record.cells) };
-  });
+    if (repeatsHeader(place, { names, prompt }, record.cells, options)) repeats.push(record.line);
+    else rows.push({ place, cells: nameCells(place, names, record.cells) });
+  }
+  reportSkipped(path, titleLines, 'a title above the header', options);
+  reportSkipped(path, repeats, 'a repeat of the header', options);
+  const [first] = rows;
+  if (first && hasName([first.cells[prompt] ?? ''], promptNames(options))) {
+    refuse(
+      `${first.place} could be the header, and line ${line} a title. Remove the title, or if this is a row, move it down.`,
+    );
+  }
   const last = rows.at(-1);
   if (last && /^(grand )?totals?:?$/.test(fold(last.cells[prompt] ?? ''))) {
     refuse(
