@@ -2,12 +2,14 @@ import {
   type Algorithm,
   type Batch,
   type BatchKind,
+  type ChatMessage,
   type Completion,
   gradients,
   type Policy,
   PoloptError,
   type Prompt,
   readMetrics,
+  type Sampler,
   type SampleRequest,
   type SampleSettings,
   type Sequences,
@@ -158,6 +160,10 @@ export class DecoderPolicy implements LocalPolicy {
     return this.parts.tokenizer.encode(prompt);
   }
 
+  encodeTurn(response: readonly number[], message: ChatMessage): number[] {
+    return this.parts.tokenizer.encodeTurn(response, message);
+  }
+
   decode(tokens: readonly number[]): string {
     return this.parts.tokenizer.decode(tokens);
   }
@@ -166,7 +172,24 @@ export class DecoderPolicy implements LocalPolicy {
     requests: readonly SampleRequest[],
     settings: SampleSettings,
   ): Promise<Completion[]> {
-    const model = this.model();
+    return this.sampleWith(this.trained, requests, settings);
+  }
+
+  sampler(): Promise<Sampler> {
+    this.checkAlive();
+    const weights = this.copyOfTrained();
+    return Promise.resolve({
+      sample: (requests, settings) => this.sampleWith(weights, requests, settings),
+      dispose: () => disposeAll(weights),
+    });
+  }
+
+  private async sampleWith(
+    weights: Weights,
+    requests: readonly SampleRequest[],
+    settings: SampleSettings,
+  ): Promise<Completion[]> {
+    const model = this.model(weights);
     parse('sample', sampleRequests, requests, 'INVALID_VALUE').forEach((request, index) =>
       checkTokens(`sample: request ${index}`, model.architecture, request, 1),
     );

@@ -38,6 +38,14 @@ const tokenizerConfig = z.looseObject({
 const tokenId = z.int().nonnegative();
 const endTokens = z.object({ eos_token_id: z.union([tokenId, z.array(tokenId)]).nullish() });
 const conversation = z.array(z.looseObject({ role: z.string(), content: z.string() })).min(1);
+const tokenizerDefinition = z.looseObject({
+  added_tokens: z
+    .array(z.looseObject({ content: z.string(), special: z.boolean().optional() }))
+    .optional(),
+});
+
+// Two characters that Unicode reserves for a program's own use.
+const [responseMark, seam] = ['\uFDD0', '\uFDD1'];
 
 /** Turns prompts into token ids as transformers does, and responses back into text. */
 export class Tokenizer {
@@ -45,12 +53,14 @@ export class Tokenizer {
   readonly endTokens: readonly number[];
   private readonly codec: Codec;
   private readonly special: Readonly<Record<string, string>>;
+  /** How the tokens that give a conversation its structure are spelled. */
+  private readonly controls: readonly string[];
   private readonly templateText: string | undefined;
   private template: Template | undefined;
 
   constructor(files: ModelFiles) {
     const config = files.json('tokenizer_config.json', tokenizerConfig);
-    const definition = files.json('tokenizer.json', z.looseObject({}));
+    const definition = files.json('tokenizer.json', tokenizerDefinition);
     try {
       this.codec = new Codec(definition, config);
     } catch (error) {
@@ -69,6 +79,12 @@ export class Tokenizer {
       this.codec.token_to_id(this.special.eos_token ?? ''),
     ];
     this.endTokens = [...new Set(ends.flatMap((ids) => ids ?? []))];
+    this.controls = [
+      ...(definition.added_tokens ?? []).flatMap(({ content, special }) =>
+        special ? content : [],
+      ),
+      ...this.endTokens.flatMap((id) => this.codec.id_to_token(id) ?? []),
+    ];
   }
 
   encode(prompt: Prompt): number[] {
@@ -83,6 +99,28 @@ export class Tokenizer {
     return this.codec.encode(this.render(messages), { add_special_tokens: false }).ids;
   }
 
+  /**
+   * The ids that close `response`, add `message` and open the next response. With no chat template,
+   * they are the message's text alone. A control token that the message spells out stays text.
+   */
+  encodeTurn(response: readonly number[], message: ChatMessage): number[] {
+    // No token is looked for across a seam.
+    const content = this.controls.reduce(
+      (text, control) => text.replaceAll(control, () => control.replace(/^./su, `$&${seam}`)),
+      message.content.replaceAll(responseMark, '').replaceAll(seam, ''),
+    );
+    const text =
+      this.templateText === undefined ? content : this.afterResponse({ ...message, content });
+    const ids = text
+      .split(seam)
+      .flatMap((piece) => this.codec.encode(piece, { add_special_tokens: false }).ids);
+
+    // A response that was not cut off already has the end token with which the template closes it.
+    const end = ids.findIndex((id) => this.endTokens.includes(id));
+    const closes = end >= 0 && this.decode(ids.slice(0, end)).trim() === '';
+    return closes && this.endTokens.includes(response.at(-1) ?? -1) ? ids.slice(end + 1) : ids;
+  }
+
   decode(tokens: readonly number[]): string {
     // An output layer is often wider than the vocabulary, and an end id need not be marked special.
     const ids = tokens.filter(
@@ -90,6 +128,22 @@ export class Tokenizer {
     );
     const options = { skip_special_tokens: true, clean_up_tokenization_spaces: false };
     return ids.length === 0 ? '' : this.codec.decode(ids, options);
+  }
+
+  /** What the template writes after a response, when `message` follows it. */
+  private afterResponse(message: ChatMessage): string {
+    const rendered = (content: string): string | undefined =>
+      this.render([
+        { role: 'user', content: '?' },
+        { role: 'assistant', content: responseMark },
+        { ...message, content },
+      ]).split(responseMark)[1];
+    const text = rendered(message.content);
+    if (text !== undefined && rendered(seam)?.includes(seam)) return text;
+    throw new PoloptError(
+      'INVALID_DATA',
+      `The model's chat template leaves out a message whose role is "${message.role}". Give it the role "user".`,
+    );
   }
 
   private render(messages: readonly ChatMessage[]): string {
