@@ -76,6 +76,10 @@ export const dataFields = {
       description:
         'exact, number or a module; repeat it for several, with :WEIGHT after any (default: exact, or number if every answer ends in #### N)',
     }),
+  env: textField(
+    'FILE',
+    'a module whose default export is an environment, for episodes with tools',
+  ),
 };
 
 /** The flags for responses outside training. */

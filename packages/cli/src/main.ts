@@ -13,7 +13,7 @@ import { mergeCommand } from './commands/merge.js';
 import { reportCommand } from './commands/report.js';
 import { setupCommand } from './commands/setup.js';
 import { trainCommand } from './commands/train.js';
-import { moduleBehind } from './reward-module.js';
+import { moduleBehind } from './user-module.js';
 import { note } from './terminal.js';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -37,7 +37,7 @@ for (const command of [
 function explain(error: unknown): string {
   if (error instanceof PoloptError) return error.message;
   const module = moduleBehind(error);
-  if (module) return `${module} failed outside a call of its reward: ${messageOf(error)}`;
+  if (module) return `${module} failed outside any call that polopt made: ${messageOf(error)}`;
   const needsStack = error instanceof Error && !('syscall' in error);
   return needsStack ? inspect(error) : messageOf(error);
 }

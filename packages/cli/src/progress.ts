@@ -14,6 +14,11 @@ export function describeEvaluation(result: Evaluation): string {
       ? []
       : [`right among those ${percent(accuracyWhenWellFormed)}`]),
     ...(truncated > 0 ? [`cut off ${percent(truncated)}`] : []),
+    ...(result.failedEpisodes
+      ? [
+          `failed episodes ${percent(result.failedEpisodes)}. The first: ${result.firstFailure ?? ''}`,
+        ]
+      : []),
   ].join(', ');
 }
 

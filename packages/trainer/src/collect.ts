@@ -10,14 +10,15 @@ import {
   type Sequences,
   type Tensors,
 } from '@polopt/core';
-import { deriveSeed, takeRows } from '@polopt/core/internal';
+import { takeRows } from '@polopt/core/internal';
 
 import { choosePrompts, type CourseProgress, roundSize } from './curriculum.js';
-import { type Job, streams } from './job.js';
-import type { Problem } from './problems.js';
-import { reads, toRollouts } from './rollouts.js';
+import { drawWith, type Group } from './draw.js';
+import { checkSomePlayed } from './episodes/play.js';
+import type { Job } from './job.js';
+import { toRollouts } from './rollouts.js';
 import type { Progress } from './run-folder/checkpoints.js';
-import { type Attempt, type Sample, sampleAndJudge, tokensIn } from './samples.js';
+import { type Sample, tokensIn } from './samples.js';
 
 /** What a step trains on. The caller owns `batches`. */
 export type Collected = Prepared<Sequences> & {
@@ -29,6 +30,9 @@ export type Collected = Prepared<Sequences> & {
   refills: number;
   missingGroups: number;
   startedAt: number;
+  /** The seconds spent waiting for scored responses, and the staleness of each group. */
+  idleSeconds: number;
+  staleness: number[];
   /** Under a curriculum, each group's prompt, and its state once it had chosen them all. */
   prompts: number[];
   course?: CourseProgress;
@@ -38,27 +42,14 @@ export type Collected = Prepared<Sequences> & {
 type Drawn = Rollouts & Sequences & { promptIds: tf.Tensor };
 type Round = { samples: Sample[]; rollouts: Drawn; sampledTokens: number };
 
-/** Samples a group for each problem. The first is the step's `first`, and the step starts at `position`. */
-async function sampleRound(
-  job: Job,
-  position: number,
-  first: number,
-  problems: readonly Problem[],
-): Promise<Round> {
-  const { settings, algorithm } = job;
-  const attempts = problems.flatMap((problem, index) =>
-    Array.from({ length: settings.groupSize }, (_, row): Attempt => {
-      const group = first + index;
-      const seed = deriveSeed(settings.seed, streams.sampling, position + group, row);
-      return { ...problem, group, seed };
-    }),
-  );
-  const samples = await sampleAndJudge(job, attempts, settings);
-  const prompts = attempts.filter((_, row) => row % settings.groupSize === 0);
-  const greedy = reads(algorithm, 'greedyRewards')
-    ? await sampleAndJudge(job, prompts, { ...settings, temperature: 0 })
-    : [];
-  const rollouts = await toRollouts({ samples, greedy }, job);
+/** Turns groups into rollouts. The first is the step's `first`. */
+async function toRound(job: Job, first: number, groups: readonly Group[]): Promise<Round> {
+  const numbered = (kind: 'samples' | 'greedy'): Sample[] =>
+    groups.flatMap((group, i) => group[kind].map((sample) => ({ ...sample, group: first + i })));
+  const [samples, greedy] = [numbered('samples'), numbered('greedy')];
+  if (first === 0) checkSomePlayed(samples);
+  const stale = groups.some(({ staleness }) => staleness > 0);
+  const rollouts = await toRollouts({ samples, greedy }, job, stale);
   return {
     samples,
     rollouts: { ...rollouts, promptIds: tf.clone(rollouts.groupIds) },
@@ -103,17 +94,26 @@ const tokensOf = (rounds: readonly Round[]): number =>
  * Samples, scores and prepares the next rollout batch. Where a step asks for it, more prompts are
  * sampled until `promptsPerStep` groups are selected, and any beyond that are left out.
  */
-export async function collect(job: Job, progress: Progress): Promise<Collected> {
+export async function collect(
+  job: Job,
+  progress: Progress,
+  draw = drawWith(job),
+): Promise<Collected> {
   const startedAt = performance.now();
   const { promptsPerStep, groupSize, maxRefills, logKl, tokenBudget = Infinity } = job.settings;
   const wanted = job.algorithm.steps.some((step) => step.refill) ? promptsPerStep : 0;
   const rounds: Round[] = [];
   const prompts: number[] = [];
-  let [drawn, course] = [0, progress.course];
+  const staleness: number[] = [];
+  let [drawn, course, idleSeconds] = [0, progress.course, 0];
   const addRound = async (count: number): Promise<Selection> => {
     const position = progress.position + drawn;
     const choice = await choosePrompts(job, { ...progress, position, course }, count);
-    rounds.push(await sampleRound(job, progress.position, drawn, choice.problems));
+    const askedAt = performance.now();
+    const groups = await draw(position, choice.problems);
+    idleSeconds += (performance.now() - askedAt) / 1000;
+    rounds.push(await toRound(job, drawn, groups));
+    staleness.push(...groups.map((group) => group.staleness));
     prompts.push(...choice.prompts);
     [drawn, course] = [drawn + choice.problems.length, choice.course];
     return prepareRounds(job, progress, rounds);
@@ -145,6 +145,8 @@ export async function collect(job: Job, progress: Progress): Promise<Collected> 
       refills: rounds.length - 1,
       missingGroups: Math.max(wanted - selected.length, 0),
       startedAt,
+      idleSeconds,
+      staleness,
       prompts,
       course,
     };

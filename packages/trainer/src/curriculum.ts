@@ -9,7 +9,7 @@ import { limits, thousands } from './limits.js';
 import type { Problem } from './problems.js';
 import { sequenceColumns } from './rollouts.js';
 import type { Progress } from './run-folder/checkpoints.js';
-import { isRight, meanOf, type Sample, sampleAndJudge, tokensIn } from './samples.js';
+import { isRight, meanEntropy, meanOf, type Sample, sampleAndJudge, tokensIn } from './samples.js';
 import { shareDone } from './schedule.js';
 
 /** A curriculum, and the problems that it chooses from. */
@@ -53,7 +53,7 @@ function outcomesOf(
       prompt,
       rewards: scored.map(({ reward }) => reward ?? 0),
       passRate: meanOf(scored.map(isRight)) ?? null,
-      entropy: meanOf(responses.flatMap((each) => each.entropies ?? each.logProbs.map((x) => -x))),
+      entropy: meanEntropy(responses),
     };
   });
 }
@@ -94,6 +94,7 @@ export async function startCourse(
           ...(problems[prompt] as Problem),
           group,
           seed: deriveSeed(seed, streams.measuring, group, row),
+          groupSeed: deriveSeed(seed, streams.environment, streams.measuring, group),
         }));
       });
       const samples = await sampleAndJudge(job, attempts, settings);

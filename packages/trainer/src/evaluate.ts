@@ -2,10 +2,20 @@ import type { Policy } from '@polopt/core';
 import { chunksOf, deriveSeed, parse } from '@polopt/core/internal';
 import { z } from 'zod';
 
+import { allRewards } from './episodes/credit.js';
+import { type Environment, toEpisodes } from './episodes/environment.js';
 import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
-import { type NamedReward, nameRewards, type Rewards } from './rewards.js';
-import { type Attempt, isRight, meanOf, type Sample, sampleAndJudge } from './samples.js';
+import type { Rewards } from './rewards.js';
+import {
+  type Attempt,
+  isRight,
+  type Judged,
+  lengthOf,
+  meanOf,
+  type Sample,
+  sampleAndJudge,
+} from './samples.js';
 import { settingsSchema } from './settings.js';
 
 /** The form in which a checkpoint stores an {@link Evaluation}. */
@@ -26,13 +36,26 @@ export const evaluationSchema = z.object({
   meanLength: z.number(),
   /** The share of responses that were cut off at the length limit. */
   truncated: z.number(),
+  /** With an environment, the share of episodes that failed. They count as wrong. */
+  failedEpisodes: z.number().optional(),
+  /** Why the first of them failed. */
+  firstFailure: z.string().optional(),
 });
 
 /** How a policy did on a set of examples. */
 export type Evaluation = z.output<typeof evaluationSchema>;
 
 const optionsSchema = settingsSchema
-  .pick({ maxNewTokens: true, seed: true, rewardTimeout: true, passAtK: true })
+  .pick({
+    maxNewTokens: true,
+    seed: true,
+    rewardTimeout: true,
+    passAtK: true,
+    maxTurns: true,
+    maxEpisodeTokens: true,
+    episodeTimeout: true,
+    concurrentEpisodes: true,
+  })
   .extend({
     /** Default 0, which decodes greedily. */
     temperature: z.number().nonnegative().default(0),
@@ -45,7 +68,9 @@ const optionsSchema = settingsSchema
 export type EvaluateOptions = z.input<typeof optionsSchema> & {
   readonly policy: Policy;
   readonly data: readonly Example[];
-  readonly rewards: Rewards;
+  /** Required, unless an `environment` gives the rewards. */
+  readonly rewards?: Rewards;
+  readonly environment?: Environment;
 };
 
 /** How many responses are drawn between looks at the signal, and scored at once. */
@@ -53,7 +78,7 @@ const chunkSize = 64;
 
 /** {@link evaluate}, for problems that are already checked. It throws if `signal` aborts. */
 export async function evaluateProblems(
-  judged: { policy: Policy; rewards: readonly NamedReward[] },
+  judged: Judged,
   problems: readonly Problem[],
   settings: z.output<typeof optionsSchema> & { passTemperature: number },
   signal?: AbortSignal,
@@ -71,6 +96,7 @@ export async function evaluateProblems(
     ...problem,
     group,
     seed: deriveSeed(settings.seed, group),
+    groupSeed: deriveSeed(settings.seed, group),
   }));
   const samples = await answer(attempts, settings.temperature);
 
@@ -90,16 +116,21 @@ export async function evaluateProblems(
     reward: meanOf(samples.map(({ reward }) => reward)) ?? null,
     wellFormed: meanOf(samples.map(({ wellFormed }) => wellFormed)) ?? null,
     accuracyWhenWellFormed: accuracyOf(samples.filter(({ wellFormed }) => wellFormed)) ?? null,
-    meanLength: meanOf(samples.map(({ tokens }) => tokens.length)) ?? 0,
+    meanLength: meanOf(samples.map(lengthOf)) ?? 0,
     truncated: meanOf(samples.map(({ truncated }) => truncated)) ?? 0,
+    ...(judged.episodes && {
+      failedEpisodes: meanOf(samples.map(({ failure }) => failure !== undefined)),
+      firstFailure: samples.find(({ failure }) => failure !== undefined)?.failure,
+    }),
   };
 }
 
 /** Has the policy answer each example once, and scores the answers. */
 export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
-  const { policy, data, rewards, ...rest } = options;
+  const { policy, data, rewards, environment, ...rest } = options;
   const settings = parse('evaluate', optionsSchema, rest);
-  const judged = { policy, rewards: nameRewards(rewards) };
+  const episodes = toEpisodes(environment, policy, settings);
+  const judged = { policy, episodes, rewards: allRewards(rewards, episodes) };
   const problems = toProblems('The data', data, judged, settings.maxNewTokens);
   const passTemperature = settings.temperature || 1;
   return evaluateProblems(judged, problems, { ...settings, passTemperature });

@@ -2,7 +2,7 @@ import { parse, show } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import type { Reward } from './rewards.js';
-import { markedAnswer, plainNumber, readNumber } from './written-number.js';
+import { markedAnswer, plainNumber, readNumber, withAsciiDigits } from './written-number.js';
 
 const optionsSchema = z.strictObject({
   /** Every answer that occurs, right or wrong. A response that is one of them counts as well formed. */
@@ -14,7 +14,7 @@ export type ExactRewardOptions = z.input<typeof optionsSchema>;
 
 /** Drops what people overlook when they read a short answer: case, spacing, quotes, a full stop. */
 function normalize(text: string): string {
-  const folded = text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+  const folded = withAsciiDigits(text).toLowerCase().replace(/\s+/g, ' ').trim();
   const bare = folded.replace(/^["'“‘*`]+/, '').replace(/[ "'”’*`.!。]+$/, '');
   // An answer that is nothing but such marks, like "*", must not equal an empty response.
   return bare === '' ? folded : (readNumber(bare, 'point') ?? bare);

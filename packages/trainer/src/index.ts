@@ -3,6 +3,14 @@
  *
  * @module polopt/trainer
  */
+export type {
+  Environment,
+  ResetInput,
+  ResetResult,
+  TurnInput,
+  TurnResult,
+  Turn,
+} from './episodes/environment.js';
 export { evaluate, type EvaluateOptions, type Evaluation } from './evaluate.js';
 export { exactReward, type ExactRewardOptions } from './exact-reward.js';
 export type { StepMetrics } from './learn.js';

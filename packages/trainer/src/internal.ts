@@ -1,5 +1,6 @@
 /** What the command and the benchmark build on. It is no part of the public API. */
 export { collect } from './collect.js';
+export { defaultLimits, environmentSchema } from './episodes/environment.js';
 export { learn } from './learn.js';
 export { parseJson, readText } from './text-file.js';
 export { nameRewards } from './rewards.js';
@@ -20,6 +21,6 @@ export { type Plan, planRun } from './train.js';
 export { lockFolder } from './run-folder/lock.js';
 export { adjustable } from './settings.js';
 export { limits } from './limits.js';
-export { Overdue, withinTime } from './rewards.js';
+export { Allowance, Overdue } from './time-limit.js';
 export { markedAnswer } from './written-number.js';
 export { partial, unlessMissing } from './run-folder/atomic.js';

@@ -2,6 +2,7 @@ import { type Algorithm, type Policy, PoloptError, type Setup } from '@polopt/co
 import { deriveSeed } from '@polopt/core/internal';
 
 import type { Course } from './curriculum.js';
+import type { Episodes } from './episodes/environment.js';
 import { type Problem, problemStream } from './problems.js';
 import type { NamedReward } from './rewards.js';
 import type { Settings } from './settings.js';
@@ -15,24 +16,35 @@ export type Job = {
   readonly problemAt: (position: number) => Problem;
   /** If there is one, it chooses the prompts in place of `problemAt`. */
   readonly course?: Course;
+  /** If there are any, each response is an episode of several turns. */
+  readonly episodes?: Episodes;
 };
 
 /** The run's independent streams of random numbers. Stored runs depend on these values. */
-export const streams = { order: 0, sampling: 1, miniBatches: 2, curriculum: 3, measuring: 4 };
+export const streams = {
+  order: 0,
+  sampling: 1,
+  miniBatches: 2,
+  curriculum: 3,
+  measuring: 4,
+  environment: 5,
+};
 
 /** The training problems in the run's order. */
 export const orderProblems = (problems: readonly Problem[], seed: number): Job['problemAt'] =>
   problemStream(problems, deriveSeed(seed, streams.order));
 
 /** The run as an algorithm's steps need to know it, to say whether they can have an effect. */
-export function setupOf({ policy, settings }: Job): Setup {
+export function setupOf({ policy, settings, episodes }: Job): Setup {
   const { steps, promptsPerStep, groupSize, epochs, miniBatchSize = Infinity } = settings;
   const groupsPerUpdate = Math.max(1, Math.floor(miniBatchSize / groupSize));
   return {
     updatesPerBatch: epochs * Math.max(1, Math.ceil(promptsPerStep / groupsPerUpdate)),
     rolloutBatches: settings.tokenBudget ? undefined : steps,
-    maxNewTokens: settings.maxNewTokens,
-    sameEngine: policy.samplerMatchesScore,
+    maxNewTokens: episodes
+      ? Math.min(episodes.maxEpisodeTokens, episodes.maxTurns * settings.maxNewTokens)
+      : settings.maxNewTokens,
+    sameEngine: policy.samplerMatchesScore && settings.maxStaleness === 0,
   };
 }
 

@@ -8,7 +8,7 @@ import { reportOutcomes } from './curriculum.js';
 import { type Job, streams } from './job.js';
 import { optimize } from './optimize.js';
 import type { Progress } from './run-folder/checkpoints.js';
-import { sampleMetrics } from './samples.js';
+import { meanOf, sampleMetrics } from './samples.js';
 import { updateAt } from './schedule.js';
 
 /** One line of `metrics.jsonl`. A figure that had nothing to measure is null. */
@@ -64,6 +64,9 @@ export async function learn(
     learning_rate: update.learningRate,
     sampled_tokens: sampledTokens,
     trained_tokens: trainedTokens,
+    staleness: meanOf(collected.staleness),
+    'staleness/max': Math.max(...collected.staleness),
+    idle_time: collected.idleSeconds,
     step_time: seconds,
   };
   const present = Object.entries<number | undefined>(figures).map(([name, x]) => [name, x ?? null]);

@@ -1,5 +1,6 @@
 import { PoloptError } from '@polopt/core';
 
+import type { Episodes } from './episodes/environment.js';
 import type { Problem } from './problems.js';
 import type { Settings } from './settings.js';
 
@@ -19,10 +20,11 @@ export const thousands = (count: number): string => count.toLocaleString('en-US'
 export function checkBatchSize(
   { promptsPerStep, groupSize, maxNewTokens }: Settings,
   problems: readonly Problem[],
+  episodes?: Episodes,
 ): void {
   const responses = promptsPerStep * groupSize;
   const longest = problems.reduce((most, each) => Math.max(most, each.promptTokens.length), 0);
-  const tokens = responses * (longest + maxNewTokens);
+  const tokens = responses * (longest + (episodes?.maxEpisodeTokens ?? maxNewTokens));
   const batch = `A step of ${promptsPerStep} prompts with ${groupSize} responses each`;
   if (responses > limits.batchResponses) {
     throw new PoloptError(
@@ -33,7 +35,7 @@ export function checkBatchSize(
   if (tokens > limits.batchTokens) {
     throw new PoloptError(
       'INVALID_OPTION',
-      `${batch} could hold ${thousands(tokens)} tokens, and the limit is ${thousands(limits.batchTokens)}. Lower --prompts-per-step, --group-size or --max-new-tokens, or shorten the longest prompt (${longest} tokens).`,
+      `${batch} could hold ${thousands(tokens)} tokens, and the limit is ${thousands(limits.batchTokens)}. Lower --prompts-per-step, --group-size or ${episodes ? '--max-episode-tokens' : '--max-new-tokens'}, or shorten the longest prompt (${longest} tokens).`,
     );
   }
 }

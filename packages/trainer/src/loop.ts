@@ -1,4 +1,8 @@
+import { messageOf } from '@polopt/core/internal';
+
+import { SamplingAhead } from './ahead.js';
 import { collect } from './collect.js';
+import { describeFailures } from './episodes/play.js';
 import type { Evaluation } from './evaluate.js';
 import type { Job } from './job.js';
 import { learn, type StepMetrics } from './learn.js';
@@ -26,13 +30,15 @@ function completionEntries(step: number, samples: readonly Sample[], count: numb
   return samples
     .filter((_, row) => row % stride === 0)
     .slice(0, count)
-    .map(({ example: { prompt, answer }, text, reward, truncated }) => ({
+    .map(({ example: { prompt, answer }, text, reward, truncated, turns, failure }) => ({
       step,
       prompt,
       answer,
       completion: text,
       reward,
       truncated,
+      turns,
+      failure,
     }));
 }
 
@@ -55,19 +61,26 @@ type Surroundings = {
   test?: () => Promise<Evaluation>;
 };
 
-/**
- * Runs steps until the last or until the signal, and leaves a checkpoint of where it stopped. It also
- * gives the evaluation of the step that it stopped at, if that step had one.
- */
-export async function runSteps(
+/** Where the steps stopped, and the evaluation of the last one, if it had one. */
+type Ended = { progress: Progress; evaluation?: Evaluation };
+
+/** Runs steps until the last or until the signal, and leaves a checkpoint of where it stopped. */
+export function runSteps(job: Job, start: Progress, surroundings: Surroundings): Promise<Ended> {
+  const ahead = new SamplingAhead(job);
+  return stepThrough(job, ahead, start, surroundings).finally(() => ahead.close());
+}
+
+async function stepThrough(
   job: Job,
+  ahead: SamplingAhead,
   start: Progress,
   { out, signal, emit, test }: Surroundings,
-): Promise<{ progress: Progress; evaluation?: Evaluation }> {
+): Promise<Ended> {
   const { settings } = job;
   const { steps, tokenBudget, checkpointEvery, logCompletions } = settings;
   let [progress, saved] = [start, start];
   let evaluation: Evaluation | undefined;
+  let stepsWithFailures = 0;
   const checkpoint = async (): Promise<void> => {
     if (progress !== saved) await saveCheckpoint(out, job, progress);
     saved = progress;
@@ -76,10 +89,18 @@ export async function runSteps(
   emit({ type: 'start', step: start.step, steps: tokenBudget ? null : steps });
   while (shareDone(progress, settings) < 1 && !signal?.aborted) {
     // A failure while collecting, most often a reward's, finds the policy between steps and savable.
-    const collected = await collect(job, progress).catch(async (error: unknown) => {
-      await checkpoint();
-      throw error;
-    });
+    const collected = await collect(job, progress, ahead.drawFor(progress)).catch(
+      async (error: unknown) => {
+        // If a server is down, saving fails too, and the first error is the one that explains it.
+        await checkpoint().catch((ofSaving: unknown) =>
+          emit({
+            type: 'warning',
+            message: `Could not save step ${progress.step}: ${messageOf(ofSaving)}`,
+          }),
+        );
+        throw error;
+      },
+    );
     const learned = await learn(job, progress, collected);
     const isDue = pointsPassed(learned.progress, settings) > pointsPassed(progress, settings);
     evaluation = isDue ? await test?.() : undefined;
@@ -92,6 +113,10 @@ export async function runSteps(
     if (step % checkpointEvery === 0) await checkpoint();
     const done = shareDone(progress, settings);
     emit({ type: 'step', metrics, done });
+    const failures = describeFailures(collected.samples);
+    if (failures && isMilestone(++stepsWithFailures)) {
+      emit({ type: 'warning', message: `At step ${step}, ${failures}` });
+    }
     if (learned.tied && isMilestone(tiedSteps)) {
       emit({ type: 'warning', message: explainTies(step, collected.samples) });
     }

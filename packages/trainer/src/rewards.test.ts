@@ -190,3 +190,8 @@ describe('number', () => {
     expect(numberReward().check!({ prompt: 'p', answer: 'positive' })).toContain('holds no number');
   });
 });
+
+test('exact does not take a power for a longer number', () => {
+  const scoreOf = (completion: string) => exactReward().score({ completion, answer: '10²' } as any);
+  expect(['102', '10²', '10^2'].map(scoreOf).map(Number)).toEqual([0, 1, 1]);
+});

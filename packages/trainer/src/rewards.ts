@@ -2,18 +2,22 @@ import { PoloptError, type Prompt } from '@polopt/core';
 import { messageOf, parse, show } from '@polopt/core/internal';
 import { z } from 'zod';
 
+import type { Turn } from './episodes/environment.js';
 import { type Example, places } from './prompts/example.js';
+import { Allowance, Overdue } from './time-limit.js';
 
 /** What a reward judges: a response, beside every column of its example. */
 export type RewardInput = {
   readonly prompt: Prompt;
   readonly answer?: unknown;
-  /** The response's text. */
+  /** The response's text. In an episode, that of the last turn. */
   readonly completion: string;
-  /** The response's token ids. */
+  /** The ids of the tokens that the model wrote. */
   readonly tokens: readonly number[];
   /** Whether the response was cut off at the length limit. */
   readonly truncated: boolean;
+  /** In an episode, all its turns. */
+  readonly turns?: readonly Turn[];
   /** The example alone, for a column that one of the names above hides. */
   readonly example: Example;
   readonly [column: string]: unknown;
@@ -96,29 +100,6 @@ export type Verdict = {
 export const quote = ({ prompt }: Pick<Example, 'prompt'>): string =>
   show(typeof prompt === 'string' ? prompt : prompt.at(-1)?.content);
 
-/** Thrown in place of the result of a user's code that ran past its time limit. */
-export class Overdue extends Error {
-  constructor(seconds: number) {
-    super(`took over ${seconds} s (the limit of --reward-timeout)`);
-  }
-}
-
-/** The result of `work`, unless it takes longer than this. */
-export async function withinTime<Result>(
-  seconds: number,
-  work: () => Result | Promise<Result>,
-): Promise<Result> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Overdue(seconds)), seconds * 1000);
-  });
-  try {
-    return await Promise.race([work(), late]);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
 const describeThrow = (cause: unknown): string =>
   cause instanceof Overdue
     ? cause.message
@@ -187,9 +168,9 @@ async function call<Result>(
       { cause },
     );
   };
-  const value = await withinTime(timeout, () => work(input)).catch((cause: unknown) =>
-    fail(describeThrow(cause), cause),
-  );
+  const value = await new Allowance(timeout)
+    .spendOn(() => work(input))
+    .catch((cause: unknown) => fail(describeThrow(cause), cause));
   const checked = result.safeParse(value);
   return checked.success ? checked.data : fail(`returned ${show(value)}`);
 }

@@ -6,7 +6,9 @@ import {
   type Rollouts,
   type Sequences,
 } from '@polopt/core';
+import { readsField } from '@polopt/core/internal';
 
+import { shiftedToTurns } from './episodes/credit.js';
 import type { Job } from './job.js';
 import { type Responses, rowColumns } from './row-columns.js';
 import type { Sample } from './samples.js';
@@ -16,7 +18,6 @@ const suppliedFields = [
   'refLogProbs',
   'teacherLogProbs',
   'samplerLogProbs',
-  'entropies',
   'truncated',
   'promptTokens',
   'promptLengths',
@@ -50,9 +51,9 @@ function padded(rows: readonly (readonly number[])[], dtype: 'float32' | 'int32'
   return tf.tensor(values, [rows.length, width], dtype);
 }
 
-/** The columns that token ids alone decide. The mask comes from lengths, never from a pad id. */
+/** The columns that token ids alone decide. The mask is of what the model wrote, never of a pad id. */
 export function sequenceColumns(
-  rows: readonly Pick<Sample, 'promptTokens' | 'tokens'>[],
+  rows: readonly Pick<Sample, 'promptTokens' | 'tokens' | 'written'>[],
 ): Sequences & { mask: tf.Tensor } {
   const prompts = rows.map(({ promptTokens }) => promptTokens);
   const responses = rows.map(({ tokens }) => tokens);
@@ -67,7 +68,7 @@ export function sequenceColumns(
     responseTokens: padded(responses, 'int32'),
     responseLengths: lengthsOf(responses),
     mask: padded(
-      responses.map((tokens) => tokens.map(() => 1)),
+      rows.map(({ tokens, written }) => tokens.map((_, i) => Number(written?.[i] ?? true))),
       'float32',
     ),
   };
@@ -77,8 +78,17 @@ export function sequenceColumns(
 function sampledColumns(responses: Responses, job: Job): Sequences & tf.NamedTensorMap {
   const { samples } = responses;
   const wanted = Object.entries(rowColumns).filter(([field]) => reads(job.algorithm, field));
+  const creditsTurns =
+    job.episodes &&
+    job.algorithm.steps.some((step) => step.estimate && readsField(step, 'tokenRewards'));
   return {
     ...sequenceColumns(samples),
+    ...(creditsTurns && {
+      tokenRewards: padded(
+        samples.map(({ turnRewards = [] }) => shiftedToTurns(turnRewards)),
+        'float32',
+      ),
+    }),
     ...Object.fromEntries(wanted.map(([field, make]) => [field, make(responses, job)])),
     rewards: tf.tensor1d(samples.map(({ reward }) => reward ?? NaN)),
     groupIds: tf.tensor1d(
@@ -116,8 +126,15 @@ async function teacherLogProbs(
   );
 }
 
-/** Responses as the tensors that the algorithm needs. The caller owns them. */
-export async function toRollouts(responses: Responses, job: Job): Promise<Rollouts & Sequences> {
+/**
+ * Responses as the tensors that the algorithm needs. The caller owns them. If they are `stale`, the
+ * current weights give `oldLogProbs`, and `samplerLogProbs` keeps those of the weights that sampled.
+ */
+export async function toRollouts(
+  responses: Responses,
+  job: Job,
+  stale: boolean,
+): Promise<Rollouts & Sequences> {
   const [{ samples }, { policy, algorithm }] = [responses, job];
   const { temperature, logKl } = job.settings;
   if (samples.some(({ tokens, logProbs }) => tokens.length !== logProbs.length)) {
@@ -132,7 +149,7 @@ export async function toRollouts(responses: Responses, job: Job): Promise<Rollou
     const hasEntropies = entropies.length === samples.length;
     const outputs = policy.outputs.filter((name) => name !== 'entropies' && reads(algorithm, name));
     const samplerWillDo = outputs.length === 0 && (hasEntropies || !reads(algorithm, 'entropies'));
-    if (policy.samplerMatchesScore && samplerWillDo) {
+    if (policy.samplerMatchesScore && samplerWillDo && !stale) {
       columns.oldLogProbs = tf.clone(columns.samplerLogProbs as tf.Tensor);
       if (hasEntropies) columns.entropies = padded(entropies, 'float32');
     } else {

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
+import { defaultLimits } from './episodes/environment.js';
+
 const count = z.int().positive();
+const seconds = z.number().positive().max(86_400);
 const beta = z.number().min(0).lt(1);
 
 /** The numbers that shape a run. One schema gives the check, the type, the default and the help. */
@@ -16,9 +19,32 @@ export const settingsSchema = z.strictObject({
     .nonnegative()
     .default(3)
     .describe('most extra rounds of sampling to replace tied groups, for dapo'),
-  maxNewTokens: count.default(32).describe('most tokens in a response'),
+  maxNewTokens: count.default(32).describe('most tokens in a response, or in one turn'),
   temperature: z.number().positive().default(1).describe('sampling temperature in training'),
   seed: z.int().nonnegative().default(0).describe('seed of the data order and of sampling'),
+  maxStaleness: z
+    .int()
+    .nonnegative()
+    .max(64)
+    .default(0)
+    .describe('steps by which sampling may run ahead of training'),
+
+  maxTurns: count
+    .optional()
+    .describe(`most responses in an episode (default: ${defaultLimits.maxTurns})`),
+  maxEpisodeTokens: count
+    .optional()
+    .describe(
+      `most tokens in an episode, with tool output (default: ${defaultLimits.maxEpisodeTokens})`,
+    ),
+  episodeTimeout: seconds
+    .optional()
+    .describe(
+      `seconds that the environment may take in an episode (default: ${defaultLimits.episodeTimeout})`,
+    ),
+  concurrentEpisodes: count
+    .optional()
+    .describe(`most episodes under way at once (default: ${defaultLimits.concurrentEpisodes})`),
 
   learningRate: z.number().positive().default(3e-4).describe('peak learning rate of AdamW'),
   warmupSteps: z.int().nonnegative().default(5).describe('steps over which the rate rises'),
@@ -40,12 +66,7 @@ export const settingsSchema = z.strictObject({
     value: 'TEXT',
     description: `a response with this in it abstains, for hesitation and karl (default: I don't know)`,
   }),
-  rewardTimeout: z
-    .number()
-    .positive()
-    .max(86_400)
-    .default(60)
-    .describe('seconds that an async reward may take'),
+  rewardTimeout: seconds.default(60).describe('seconds that an async reward may take'),
   evalPoints: count.optional().describe('held-out evaluations to log, spread evenly over the run'),
   passAtK: count.optional().describe('also measure pass@k, from this many samples of each prompt'),
   logKl: z.boolean().optional().describe('log the KL from the starting model, whatever the recipe'),
@@ -64,7 +85,10 @@ export const adjustable: readonly (keyof Settings)[] = [
   'steps',
   'tokenBudget',
   'microBatchTokens',
+  'maxStaleness',
   'rewardTimeout',
+  'episodeTimeout',
+  'concurrentEpisodes',
   'evalPoints',
   'logKl',
   'checkpointEvery',

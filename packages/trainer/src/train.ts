@@ -12,7 +12,10 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 
+import { adviseOnStaleness, checkCanSampleAhead } from './ahead.js';
 import { curriculumSchema, startCourse } from './curriculum.js';
+import { allRewards } from './episodes/credit.js';
+import { type Environment, toEpisodes } from './episodes/environment.js';
 import { type Evaluation, evaluateProblems } from './evaluate.js';
 import { checkGroupSize, type Job, orderProblems, setupOf } from './job.js';
 import { checkBatchSize } from './limits.js';
@@ -20,7 +23,7 @@ import { runSteps, type TrainEvent } from './loop.js';
 import { type Problem, toProblems } from './problems.js';
 import type { Example } from './prompt-file.js';
 import { fingerprint } from './prompts/fingerprint.js';
-import { nameRewards, type Rewards } from './rewards.js';
+import type { Rewards } from './rewards.js';
 import { checkSupported, reads } from './rollouts.js';
 import { writeFolder, writeJson } from './run-folder/atomic.js';
 import {
@@ -37,13 +40,17 @@ import { settingsSchema, type TrainSettings } from './settings.js';
 import { assignTeachers, checkTeachers, describeTeachers, type Teachers } from './teachers.js';
 
 /** The argument of {@link train}. */
-export type TrainOptions = TrainSettings & {
-  readonly policy: Policy;
-  readonly algorithm: Algorithm<string, string>;
+export type TrainOptions<Model extends Policy = Policy> = TrainSettings & {
+  readonly policy: Model;
+  /** It may read only those outputs of the model that the policy's type lists. */
+  readonly algorithm: Algorithm<string, Model['outputs'][number]>;
   readonly data: readonly Example[];
   /** Held-out examples, answered greedily before and after training. */
   readonly evalData?: readonly Example[];
-  readonly rewards: Rewards;
+  /** Required, unless an `environment` gives the rewards. */
+  readonly rewards?: Rewards;
+  /** Makes each response an episode of several turns. Its reward follows any `rewards`. */
+  readonly environment?: Environment;
   /** For distillation: one teacher, or several by the names in the examples' `teacher` column. */
   readonly teachers?: Teachers;
   /** Chooses the prompts of each step. By default they come in shuffled passes over the data. */
@@ -70,7 +77,8 @@ const optionsSchema = settingsSchema.extend({
   algorithm: given,
   data: given,
   evalData: given.optional(),
-  rewards: given,
+  rewards: given.optional(),
+  environment: given.optional(),
   teachers: given.optional(),
   curriculum: curriculumSchema.optional(),
   out: z.string().min(1),
@@ -115,7 +123,9 @@ async function run(job: Job, options: TrainOptions, heldOut?: Problem[]): Promis
     return evaluation;
   };
 
-  for (const message of advise(algorithm, setupOf(job))) emit({ type: 'warning', message });
+  for (const message of [...advise(algorithm, setupOf(job)), ...adviseOnStaleness(job)]) {
+    emit({ type: 'warning', message });
+  }
   if (options.teachers && !reads(algorithm, 'teacherLogProbs')) {
     emit({
       type: 'warning',
@@ -172,21 +182,25 @@ export function planRun(options: TrainOptions): Plan {
       '--eval-points and --pass-at-k measure held-out data. Give --eval (evalData), or leave them out.',
     );
   }
-  const judged = { policy, rewards: nameRewards(options.rewards) };
+  const episodes = toEpisodes(options.environment, policy, settings);
+  const judged = { policy, episodes, rewards: allRewards(options.rewards, episodes) };
   const mayLackAnswers = algorithm.steps.some((step) => step.needsNoRewards);
   const own = toProblems('The training data', data, judged, settings.maxNewTokens, mayLackAnswers);
   const problems = teachers ? assignTeachers(own, teachers, policy, settings.maxNewTokens) : own;
-  checkBatchSize(settings, problems);
+  checkBatchSize(settings, problems, episodes);
   curriculum?.check?.({ examples: data, groupSize: settings.groupSize });
   const problemAt = orderProblems(problems, settings.seed);
   const course = curriculum && { curriculum, problems };
+  const job = { ...judged, algorithm, settings, problemAt, course };
+  checkCanSampleAhead(job);
   return {
-    job: { ...judged, algorithm, settings, problemAt, course },
+    job,
     heldOut: evalData && toProblems('The held-out data', evalData, judged, settings.maxNewTokens),
     identity: {
       policy: policy.description,
       algorithm: recipe.map(({ name, options }) => ({ name, ...options })),
       rewards: judged.rewards.map(({ name, weight }) => ({ name, weight })),
+      environment: episodes && true,
       teachers: teachers && describeTeachers(teachers),
       curriculum: curriculum && { name: curriculum.name, options: curriculum.options },
       data: fingerprint(data),
@@ -200,9 +214,10 @@ export function planRun(options: TrainOptions): Plan {
  * several prompts, scores them, and updates the policy with the algorithm's loss.
  *
  * `out` gets `metrics.jsonl`, `completions.jsonl`, `summary.json`, checkpoints and the trained model.
- * A run that is stopped in any way continues with `resume`, exactly as it would have gone on.
+ * A run that is stopped in any way continues with `resume`, exactly as it would have gone on
+ * if `maxStaleness` is 0.
  */
-export async function train(options: TrainOptions): Promise<Summary> {
+export async function train<Model extends Policy>(options: TrainOptions<Model>): Promise<Summary> {
   const { job, heldOut, identity } = planRun(options);
   const { out, origin, resume = false } = options;
   await mkdir(out, { recursive: true });

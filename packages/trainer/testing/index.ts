@@ -29,8 +29,9 @@ export const readLog = (out: string, name = 'metrics'): any[] =>
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-/** A run's metrics without the one that the clock decides. */
-export const untimed = (out: string) => readLog(out).map(({ step_time, ...rest }) => rest);
+/** A run's metrics without those that the clock decides. */
+export const untimed = (out: string) =>
+  readLog(out).map(({ step_time, idle_time, ...rest }) => rest);
 
 /**
  * A table of logits: it answers a prompt of one digit with one digit, and learns by plain gradient

@@ -86,7 +86,7 @@ async function compare({ config: configFile, ...flags }: { config?: string }): P
       config: { ...anchored(config), algorithms: undefined },
       settings: plan.job.settings,
       identity: { ...plan.identity, algorithm: undefined },
-      modules: hashRewardModules(config.reward),
+      modules: hashRewardModules([config.reward ?? [], config.env ?? []].flat()),
     });
     for (const warning of warnings) note(`warning: ${warning}`);
     say(`Comparing on ${String(job.policy.description.model)}, on ${backend}: ${device}.`);

@@ -7,7 +7,7 @@ import { z } from 'zod';
 
 import { addFlags, dataFields, decodingFields, modelFields, required } from '../flags.js';
 import { describeEvaluation } from '../progress.js';
-import { loadRewards } from '../reward-specs.js';
+import { loadScoring } from '../scoring.js';
 import { startBackend } from '../start-backend.js';
 import { note, say } from '../terminal.js';
 
@@ -15,8 +15,14 @@ const fields = {
   ...modelFields,
   ...dataFields,
   ...decodingFields,
-  passAtK: settingsSchema.shape.passAtK,
-  rewardTimeout: settingsSchema.shape.rewardTimeout,
+  ...settingsSchema.pick({
+    passAtK: true,
+    rewardTimeout: true,
+    maxTurns: true,
+    maxEpisodeTokens: true,
+    episodeTimeout: true,
+    concurrentEpisodes: true,
+  }).shape,
   json: z.boolean().optional().describe('print the result as JSON'),
 };
 
@@ -25,16 +31,13 @@ export const evalCommand = (): Command =>
   addFlags(new Command('eval'), fields)
     .description("measure a model's accuracy on a prompt file")
     .action(async (flags: unknown) => {
-      const { model, backend, data, promptColumn, answerColumn, reward, json, ...settings } = parse(
-        'polopt eval',
-        z.object(fields),
-        flags,
-      );
+      const { model, backend, data, promptColumn, answerColumn, reward, env, json, ...settings } =
+        parse('polopt eval', z.object(fields), flags);
       const name = required(model, '--model');
       const examples = await loadPrompts(required(data, '--data'), { promptColumn, answerColumn });
-      const rewards = await loadRewards(reward, examples, settings.rewardTimeout);
+      const scoring = await loadScoring({ ...settings, reward, env }, examples);
       await startBackend(backend);
       const policy = await loadPolicy(name, { onProgress: note });
-      const result = await evaluate({ policy, data: examples, rewards, ...settings });
+      const result = await evaluate({ policy, data: examples, ...scoring, ...settings });
       say(json ? JSON.stringify(result) : describeEvaluation(result));
     });

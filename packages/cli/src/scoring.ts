@@ -1,0 +1,48 @@
+/** From `--reward` and `--env` to what scores the responses. */
+import { PoloptError } from '@polopt/core';
+import { parse } from '@polopt/core/internal';
+import type { Environment, Example, TrainOptions } from '@polopt/trainer';
+import { defaultLimits, environmentSchema } from '@polopt/trainer/internal';
+
+import { loadRewards } from './reward-specs.js';
+import { importWithin, stoppable } from './user-module.js';
+
+/** The environment that a module exports. `timeout` is that of `--episode-timeout`. */
+async function importEnvironment(
+  path: string,
+  timeout = defaultLimits.episodeTimeout,
+): Promise<Environment> {
+  const module = await importWithin(path, timeout, 'ENVIRONMENT_FAILED');
+  if (module.default === undefined) {
+    throw new PoloptError(
+      'ENVIRONMENT_FAILED',
+      `${path} has no default export. Write: export default { step: ({ response }) => ({ … }) }`,
+    );
+  }
+  parse(`The default export of ${path}`, environmentSchema, module.default);
+  const environment = module.default as Environment;
+  return {
+    name: environment.name,
+    reset: environment.reset && stoppable(environment.reset.bind(environment), timeout),
+    step: stoppable(environment.step.bind(environment), timeout),
+  };
+}
+
+type Flags = {
+  reward?: string | string[];
+  rewardTimeout?: number;
+  env?: string;
+  episodeTimeout?: number;
+};
+
+/** The rewards and the environment that the flags name. An environment needs no default reward. */
+export async function loadScoring(
+  { reward, rewardTimeout, env, episodeTimeout }: Flags,
+  examples: readonly Example[],
+): Promise<Pick<TrainOptions, 'rewards' | 'environment'>> {
+  if (env === undefined) return { rewards: await loadRewards(reward, examples, rewardTimeout) };
+  return {
+    rewards: await loadRewards(reward ?? [], examples, rewardTimeout),
+    environment: await importEnvironment(env, episodeTimeout),
+  };
+}

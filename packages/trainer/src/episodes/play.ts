@@ -1,0 +1,102 @@
+/** Plays episodes: the model and the environment take turns until one of them, or a limit, ends it. */
+import { type Policy, PoloptError, type SampleSettings, type Sampler } from '@polopt/core';
+import { deriveSeed, messageOf } from '@polopt/core/internal';
+import pMap from 'p-map';
+
+import { quote } from '../rewards.js';
+import type { Attempt, Sample } from '../samples.js';
+import type { Episodes } from './environment.js';
+import { Session } from './session.js';
+import { type Episode, type Exchange, tokensOf, transcribe } from './transcript.js';
+import { type SampleTurn, turnSampler } from './turn-sampler.js';
+
+type Stage = { policy: Policy; episodes: Episodes; sampleTurn: SampleTurn; maxNewTokens: number };
+
+/** The ids of the prompt that `reset` chose, or else of the example's. */
+async function opening(
+  policy: Policy,
+  session: Session,
+  attempt: Attempt,
+): Promise<readonly number[]> {
+  const { prompt } = await session.reset();
+  const tokens = prompt === undefined ? attempt.promptTokens : policy.encode(prompt);
+  if (tokens.length > 0 && tokens.length < policy.maxLength) return tokens;
+  throw new PoloptError(
+    'ENVIRONMENT_FAILED',
+    `The environment's reset gave a prompt of ${tokens.length} tokens, and the model takes 1 to ${policy.maxLength - 1}.`,
+  );
+}
+
+async function play(stage: Stage, session: Session, attempt: Attempt): Promise<Episode> {
+  const { policy, episodes, sampleTurn, maxNewTokens } = stage;
+  const exchanges: Exchange[] = [];
+  const outcome: { failure?: string } = {};
+  // Even an episode that fails to start takes one turn, so that no row of a batch is empty.
+  const promptTokens = await opening(policy, session, attempt).catch((error: unknown) => {
+    outcome.failure = messageOf(error);
+    return attempt.promptTokens;
+  });
+  const longest = Math.min(episodes.maxEpisodeTokens, policy.maxLength - promptTokens.length);
+
+  for (let turn = 1; ; turn++) {
+    const earlier = tokensOf(exchanges);
+    const request = { prompt: [...promptTokens, ...earlier], seed: deriveSeed(attempt.seed, turn) };
+    const completion = await sampleTurn(request, Math.min(maxNewTokens, longest - earlier.length));
+    const { tokens, truncated } = completion;
+    const response = policy.decode(tokens);
+    const end = (reward: number, cutOff: boolean): Episode => ({
+      ...transcribe([...exchanges, { completion, response, reward, added: [] }]),
+      promptTokens,
+      truncated: cutOff,
+      ...outcome,
+    });
+    if (outcome.failure !== undefined) return end(0, truncated);
+
+    try {
+      const { observation, reward, done } = await session.step({ response, truncated, turn });
+      if (done || !observation) return end(reward, truncated);
+      const added = policy.encodeTurn?.(tokens, observation) ?? [];
+      const hasRoom = earlier.length + tokens.length + added.length < longest;
+      if (turn === episodes.maxTurns || !hasRoom) return end(reward, true);
+      exchanges.push({ completion, response, reward, added, observation: observation.content });
+    } catch (error) {
+      outcome.failure = messageOf(error);
+      return end(0, truncated);
+    }
+  }
+}
+
+/** One episode for each attempt, in order, with up to `concurrentEpisodes` under way at once. */
+export async function playEpisodes(
+  { policy, episodes }: Pick<Stage, 'policy' | 'episodes'>,
+  sampler: Pick<Sampler, 'sample'>,
+  attempts: readonly Attempt[],
+  { maxNewTokens, temperature }: SampleSettings,
+): Promise<Episode[]> {
+  const stage = { policy, episodes, maxNewTokens, sampleTurn: turnSampler(sampler, temperature) };
+  return pMap(
+    attempts,
+    (attempt) => {
+      const { example, seed, groupSeed = seed } = attempt;
+      const session = new Session(episodes, { example, seed: groupSeed });
+      return play(stage, session, attempt).finally(() => session.close());
+    },
+    { concurrency: episodes.concurrentEpisodes },
+  );
+}
+
+/** Says how many episodes failed, and why the first did; nothing if none did. */
+export function describeFailures(samples: readonly Sample[]): string | undefined {
+  const failed = samples.filter(({ failure }) => failure !== undefined);
+  const [first] = failed;
+  return (
+    first &&
+    `${failed.length} of ${samples.length} episodes failed, and are left unscored. The first, for the prompt ${quote(first.example)}: ${first.failure ?? ''} To let the model learn from a bad call, catch the error and return it as the observation.`
+  );
+}
+
+/** Throws if every episode failed, since the fault is then most likely the environment's own. */
+export function checkSomePlayed(samples: readonly Sample[]): void {
+  if (samples.some(({ failure }) => failure === undefined)) return;
+  throw new PoloptError('ENVIRONMENT_FAILED', describeFailures(samples) ?? '');
+}
