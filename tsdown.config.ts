@@ -1,6 +1,7 @@
 import { defineConfig } from 'tsdown';
 
 import { readableDeclarations } from './release/declarations.ts';
+import { pureConstants } from './release/pure-constants.ts';
 
 export default defineConfig({
   entry: {
@@ -16,7 +17,7 @@ export default defineConfig({
   format: 'esm',
   fixedExtension: false,
   dts: true,
-  plugins: [readableDeclarations()],
+  plugins: [readableDeclarations(), pureConstants()],
   copy: ['packages/backend/src/native'],
   checks: { pluginTimings: false },
   logLevel: 'warn',
