@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 
 import { choices, compose } from '../testing/compositions.js';
+import { toolbox } from '../testing/toolbox/index.js';
 import * as polopt from './index.js';
 
 const { advise, dapo, fipo, grpo, pipe, pipo } = polopt;
@@ -17,19 +18,25 @@ const makers = Object.entries<any>(polopt).filter(([, make]) => {
 });
 
 test('the laws cover every plug-in, and each bears the name that it is exported under', () => {
-  const covered = new Set(choices.flat().map(({ step }) => step.name));
-  expect([...covered].sort()).toEqual(makers.map(([name]) => name).sort());
+  const covered = new Set([...choices.flat(), ...toolbox].map(({ step }) => step.name));
+  const withRequiredOption = ['entropyWeighting'];
+  expect([...covered].sort()).toEqual(
+    [...makers.map(([name]) => name), ...withRequiredOption].sort(),
+  );
   expect(makers.map(([, make]) => make().step.name)).toEqual(makers.map(([name]) => name));
 });
 
 // A run resumes only under the options that it stored, so a release must not change or add to these.
 test('the default options are those that stored runs hold', async () => {
-  const recipes = [polopt.ppo, grpo, polopt.drGrpo, dapo, polopt.trm].map((make) => make());
+  const { ppo, drGrpo, trm, dpo, powerFlow, hive, heapa, gaussianCurriculum } = polopt;
+  const recipes = [ppo(), grpo(), drGrpo(), dapo(), trm(), dpo(), powerFlow()];
+  const curricula = [hive(), heapa(), gaussianCurriculum()];
   const options = [
     ...recipes.flatMap(({ name, steps }) =>
       steps.map((step) => [`${name}: ${step.name}`, step.options]),
     ),
     ...makers.map(([name, make]) => [name, make().step.options]),
+    ...curricula.map((curriculum) => [curriculum.name, curriculum.options]),
   ];
   const lines = options.map(([name, values = {}]) => `${name} ${JSON.stringify(values)}\n`);
   await expect(lines.join('')).toMatchFileSnapshot('../fixtures/default-options-v1.txt');
@@ -103,13 +110,13 @@ test.each([
   expect(steps.find(({ name }) => name === 'pipo')!.options).toMatchObject({ attribution });
 });
 
-test('three estimators need no groups', () => {
+test('six estimators need no groups', () => {
   expect(
     makers
       .filter(([, make]) => make().step.needsNoGroups)
       .map(([name]) => name)
       .sort(),
-  ).toEqual(['generalizedAdvantage', 'reinforcePlusPlus', 'remax']);
+  ).toEqual(['distillation', 'genac', 'generalizedAdvantage', 'lse', 'reinforcePlusPlus', 'remax']);
 });
 
 test('a plug-in that was not called is told so', () => {
