@@ -1,3 +1,7 @@
-/** What the command line needs for its embedded task. It is no part of the public API. */
+/** What the embedded task and the remote policy need. It is no part of the public API. */
 export { createPolicy, type CreatePolicyOptions } from './create.js';
 export type { DecoderPolicy } from './policy.js';
+export { readJson, writeJson } from './checkpoint/files.js';
+export { locateModel } from './checkpoint/hub.js';
+export { readModelFiles } from './checkpoint/model-files.js';
+export { Tokenizer } from './tokenizer.js';

@@ -1,0 +1,303 @@
+import {
+  type Algorithm,
+  type Batch,
+  type ChatMessage,
+  type Completion,
+  type Policy,
+  PoloptError,
+  type Prompt,
+  type Sampler,
+  type SampleRequest,
+  type SampleSettings,
+  type Sequences,
+  type TokenScores,
+  type UpdateSettings,
+} from '@polopt/core';
+import { parse } from '@polopt/core/internal';
+import type { Tokenizer } from '@polopt/lm/internal';
+import * as tf from '@tensorflow/tfjs';
+import { z } from 'zod';
+
+import type { Connection } from './connection.js';
+import type { GradedRow } from './datum.js';
+import { readPointer, unpackModel, writePointer } from './files.js';
+import { checkOutputs, checkRecipe, checkRoundedBetas, checkTemperature } from './refusals.js';
+import { checkRow, type Limits, perToken, readRows } from './rows.js';
+import { Lazy, ReadWriteQueue } from './scheduling.js';
+import { type Draw, type ModelSpec, Session } from './session.js';
+import { gradeRows } from './slopes.js';
+
+/**
+ * A {@link Policy} whose model is a LoRA adapter on a server. It gives log-probs at temperature 1 and
+ * nothing else: the `entropies` of `score` are NaN. Clipping the gradient is left to the server.
+ * `save` writes a pointer to state that stays there.
+ */
+export interface RemotePolicy extends Policy {
+  /** There are none. */
+  readonly outputs: readonly never[];
+  /** As {@link Policy.accumulate}, for an algorithm that reads only log-probs of the model. */
+  accumulate(
+    algorithm: Algorithm<string>,
+    microBatches: readonly Batch<Sequences>[],
+    settings: { readonly temperature: number },
+  ): Promise<Record<string, number>>;
+  /** Copies the adapter into another on the server, which samples while this one is trained. */
+  sampler(): Promise<Sampler>;
+  /** Downloads the trained model into `folder`, which is made if need be. */
+  exportModel(folder: string): Promise<void>;
+}
+
+/** What a policy is made of. */
+export type PolicyParts = {
+  readonly connection: Connection;
+  readonly spec: ModelSpec;
+  readonly tokenizer: Tokenizer;
+  readonly limits: Limits;
+  readonly report: (line: string) => void;
+};
+
+const sampleSettings = z.object({ maxNewTokens: z.int().positive(), temperature: z.number() });
+const sampleRequests = z.array(
+  z.object({ prompt: z.array(z.number()), seed: z.int().nonnegative() }),
+);
+const beta = z.number().nonnegative().lt(1);
+const updateSettings = z.object({
+  learningRate: z.number().nonnegative(),
+  betas: z.tuple([beta, beta]),
+  epsilon: z.number().positive(),
+  weightDecay: z.number().nonnegative(),
+  maxGradNorm: z.number().positive().or(z.literal(Infinity)),
+});
+
+/** An update that is undone at once. Its rate is exact in float32, and not in bfloat16. */
+const trialUpdate: UpdateSettings = {
+  learningRate: 1025 / 2 ** 30,
+  betas: [0.9, 0.95],
+  epsilon: 1e-8,
+  weightDecay: 0,
+  maxGradNorm: Infinity,
+};
+
+/** The {@link RemotePolicy} of a Tinker server. It makes nothing there until it is first used. */
+export class TinkerPolicy implements RemotePolicy {
+  readonly description: Policy['description'];
+  readonly outputs: readonly never[] = [];
+  readonly maxLength: number;
+  /** A cluster samples with one engine and scores with another. */
+  readonly samplerMatchesScore = false;
+
+  private readonly queue = new ReadWriteQueue();
+  private readonly session = new Lazy(() => Session.open(this.parts.connection, this.parts.spec));
+  private readonly trained = new Lazy(() => this.createTrained());
+  /** An adapter that is never trained gives the base model's log-probs. */
+  private readonly reference = new Lazy(async () => (await this.session.get()).createModel());
+  /** The current weights, as the sampler knows them and as a path on the server. */
+  private readonly published = new Lazy(() => this.onTrained((on, model) => on.publish(model)));
+  private readonly saved = new Lazy(() => this.onTrained((on, model) => on.save(model)));
+  /** The models of disposed samplers, for the next ones. */
+  private readonly spares: string[] = [];
+  /** The gradient waits here until `step`, which knows how many rows the update has. */
+  private pending: GradedRow[] = [];
+  /** Why the policy cannot be used, if it cannot. */
+  private unusable: 'disposed' | 'uncertain' | undefined;
+  /** SkyRL's JAX backend keeps Adam's settings in the type of the model's weights. */
+  private roundsSettings = false;
+  private warnedOfClipping = false;
+
+  constructor(private readonly parts: PolicyParts) {
+    const { model, rank } = parts.spec;
+    this.description = { model, tuning: 'remote lora', rank };
+    this.maxLength = parts.limits.maxLength;
+  }
+
+  encode(prompt: Prompt): number[] {
+    return this.parts.tokenizer.encode(prompt);
+  }
+
+  encodeTurn(response: readonly number[], message: ChatMessage): number[] {
+    return this.parts.tokenizer.encodeTurn(response, message);
+  }
+
+  decode(tokens: readonly number[]): string {
+    return this.parts.tokenizer.decode(tokens);
+  }
+
+  async sample(
+    requests: readonly SampleRequest[],
+    settings: SampleSettings,
+  ): Promise<Completion[]> {
+    const draws = this.drawsOf(requests, settings);
+    return this.read(async (session) => session.sample(await this.published.get(), draws));
+  }
+
+  /**
+   * SkyRL's JAX backend samples saved weights by loading them over those of the model that saved them,
+   * which would undo its later updates. So a sampler has a model of its own.
+   */
+  async sampler(): Promise<Sampler> {
+    const [session, path] = await this.read(async (on) => [on, await this.saved.get()] as const);
+    const model = this.spares.pop() ?? (await session.createModel());
+    await session.load(model, path);
+    const weights = await session.publish(model);
+    const queue = new ReadWriteQueue();
+    let disposed = false;
+    return {
+      sample: async (requests, settings) => {
+        if (disposed) throw new PoloptError('INVALID_STATE', 'This sampler is disposed.');
+        const draws = this.drawsOf(requests, settings);
+        return queue.read(() => session.sample(weights, draws));
+      },
+      dispose: () => {
+        if (!disposed) void queue.write(() => this.spares.push(model));
+        disposed = true;
+      },
+    };
+  }
+
+  async score(
+    sequences: Sequences,
+    settings: Parameters<Policy['score']>[1],
+  ): Promise<TokenScores> {
+    checkTemperature(settings.temperature);
+    checkOutputs('score', settings.outputs);
+    const rows = await readRows('score', sequences, this.parts.limits);
+    const model = settings.reference ? this.reference : this.trained;
+    const found = await this.read(async (session) => session.forward(await model.get(), rows));
+    const logProbs = perToken(found, sequences);
+    return { logProbs, entropies: tf.fill(logProbs.shape, NaN) };
+  }
+
+  async accumulate(
+    algorithm: Algorithm<string, string>,
+    microBatches: readonly Batch<Sequences>[],
+    settings: Parameters<Policy['accumulate']>[2],
+  ): Promise<Record<string, number>> {
+    checkRecipe(algorithm);
+    checkTemperature(settings.temperature);
+    const split = await Promise.all(
+      microBatches.map((batch) => readRows('accumulate', batch, this.parts.limits)),
+    );
+    return this.read(async (session) => {
+      const found = await session.forward(await this.trained.get(), split.flat());
+      const pieces = microBatches.map((batch, i) => {
+        const rows = split[i] ?? [];
+        return { batch, rows, logProbs: found.splice(0, rows.length) };
+      });
+      const { metrics, rows } = await gradeRows(algorithm, pieces);
+      this.pending = this.pending.concat(rows);
+      return metrics;
+    });
+  }
+
+  async step(settings: UpdateSettings): Promise<{ gradNorm: number }> {
+    const update = parse('step', updateSettings, settings);
+    return this.queue.write(async () => {
+      this.checkUsable();
+      if (this.roundsSettings) checkRoundedBetas(update.betas);
+      const rows = this.pending.splice(0);
+      if (rows.length === 0) return { gradNorm: 0 };
+      if (!rows.every(({ slopes }) => slopes.every(Number.isFinite))) return { gradNorm: NaN };
+      const gradNorm = await this.change(() =>
+        this.onTrained(async (session, model) => {
+          await session.backward(model, rows);
+          return session.step(model, update, 'grad_norm');
+        }),
+      );
+      if (gradNorm > update.maxGradNorm && !this.warnedOfClipping) {
+        this.warnedOfClipping = true;
+        this.parts.report(
+          `warning: the gradient's norm is ${gradNorm.toPrecision(3)}, and SkyRL ignores --max-grad-norm. Its JAX backend does not clip.`,
+        );
+      }
+      return { gradNorm };
+    });
+  }
+
+  async save(folder: string): Promise<void> {
+    await writePointer(folder, this.parts.spec, await this.read(() => this.saved.get()));
+  }
+
+  /** It loads into a new model, which no request that is still under way can reach. */
+  async load(folder: string): Promise<void> {
+    const path = await readPointer(folder, this.parts.spec);
+    await this.queue.write(async () => {
+      if (this.unusable === 'disposed') this.checkUsable();
+      await this.change(async () => {
+        const old = await this.trained.current;
+        this.trained.current = Promise.resolve(await this.createTrained(path));
+        if (old) await (await this.session.get()).unload(old);
+      });
+      this.saved.current = Promise.resolve(path);
+      this.pending = [];
+    });
+  }
+
+  async exportModel(folder: string): Promise<void> {
+    const archive = await this.read(async (session) => session.archive(await this.trained.get()));
+    await unpackModel(archive, folder);
+  }
+
+  dispose(): void {
+    this.unusable = 'disposed';
+    // A session that failed to open has nothing to free.
+    this.queue.write(async () => (await this.session.current)?.close()).catch(() => undefined);
+  }
+
+  /**
+   * A model to train, new or from `path`. SkyRL's JAX backend keeps the gradient of a model that was
+   * freed in mid-update, and hands it to the next. A step clears it, and loading undoes the step.
+   */
+  private async createTrained(path?: string): Promise<string> {
+    const session = await this.session.get();
+    const model = await session.createModel();
+    const start = path ?? (await session.save(model));
+    const learningRate = await session.step(model, trialUpdate, 'learning_rate');
+    this.roundsSettings = learningRate !== trialUpdate.learningRate;
+    await session.load(model, start);
+    return model;
+  }
+
+  private async onTrained<Result>(
+    work: (session: Session, model: string) => Promise<Result>,
+  ): Promise<Result> {
+    return work(await this.session.get(), await this.trained.get());
+  }
+
+  private read<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    return this.queue.read(async () => {
+      this.checkUsable();
+      return work(await this.session.get());
+    });
+  }
+
+  /** Changes the weights. If that fails they are not known, and nothing may be built on them. */
+  private async change<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.published.forget();
+    this.saved.forget();
+    this.unusable ??= 'uncertain';
+    const result = await work();
+    if (this.unusable === 'uncertain') this.unusable = undefined;
+    return result;
+  }
+
+  private drawsOf(requests: readonly SampleRequest[], settings: SampleSettings): Draw[] {
+    const { maxNewTokens, temperature } = parse('sample', sampleSettings, settings);
+    if (temperature !== 0) checkTemperature(temperature);
+    const { limits, tokenizer } = this.parts;
+    return parse('sample', sampleRequests, requests, 'INVALID_VALUE').map(({ prompt, seed }, i) => {
+      checkRow(`sample: request ${i}`, { prompt, response: [] }, limits, 1);
+      const room = Math.min(maxNewTokens, limits.maxLength - prompt.length);
+      return { prompt, seed, temperature, maxNewTokens: room, stop: tokenizer.endTokens };
+    });
+  }
+
+  private checkUsable(): void {
+    if (!this.unusable) return;
+    throw new PoloptError(
+      'INVALID_STATE',
+      this.unusable === 'disposed'
+        ? 'This policy is disposed. Connect another one.'
+        : 'The server failed while the weights were changing, so they are not known. Load a checkpoint, as --resume does.',
+    );
+  }
+}

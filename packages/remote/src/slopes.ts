@@ -1,0 +1,45 @@
+/** The half of the chain rule that is ours: from a server's log-probs to the loss's slope in each. */
+import { type Algorithm, type Batch, gradients, readMetrics, type Sequences } from '@polopt/core';
+import * as tf from '@tensorflow/tfjs';
+
+import type { GradedRow, Row } from './datum.js';
+import { perToken } from './rows.js';
+
+/** A micro-batch, its rows, and the server's log-probs of their responses. */
+export type ScoredPiece = {
+  readonly batch: Batch<Sequences>;
+  readonly rows: readonly Row[];
+  readonly logProbs: readonly (readonly number[])[];
+};
+
+/** The metrics of one mini-batch's loss, and those of its rows that have a gradient. */
+export async function gradeRows(
+  algorithm: Algorithm<string, string>,
+  pieces: readonly ScoredPiece[],
+): Promise<{ metrics: Record<string, number>; rows: GradedRow[] }> {
+  // The log-probs stand in for a model's weights, so `gradients` joins the pieces as it does locally.
+  const variables = pieces.map(({ batch, logProbs }) =>
+    tf.tidy(() => tf.variable(perToken(logProbs, batch))),
+  );
+  const inputs = pieces.map(({ batch }) => batch);
+  let result: ReturnType<typeof gradients> | undefined;
+  try {
+    let next = 0;
+    const model = (): { logProbs: tf.Tensor } => ({ logProbs: variables[next++] as tf.Tensor });
+    result = gradients(algorithm, inputs, model, { variables });
+    const graded: GradedRow[] = [];
+    for (const [i, { rows, logProbs }] of pieces.entries()) {
+      const { name } = variables[i] as tf.Variable;
+      const padded = ((await result.grads[name]?.array()) ?? []) as number[][];
+      rows.forEach((row, at) => {
+        const slopes = padded[at]?.slice(0, row.response.length) ?? [];
+        if (slopes.every((slope) => slope === 0)) return;
+        graded.push({ ...row, slopes, logProbs: logProbs[at] ?? [] });
+      });
+    }
+    const [loss = NaN] = await result.value.data();
+    return { metrics: { ...(await readMetrics(result.metrics)), loss }, rows: graded };
+  } finally {
+    tf.dispose([result, variables]);
+  }
+}
