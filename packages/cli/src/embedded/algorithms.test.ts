@@ -1,13 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
-import { train, type TrainOptions } from '@polopt/trainer';
+import { type RewardFunction, train, type TrainOptions } from '@polopt/trainer';
 import { scratch, untimed } from '@polopt/trainer/testing';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { parseRecipe, plugins } from '../recipes.js';
 import { embeddedJob } from './job.js';
+import { sorting } from './task.js';
 
 let warmedUp: string;
 beforeAll(async () => {
@@ -54,12 +55,58 @@ test.each([
 
 const brief = { steps: 2, promptsPerStep: 8, miniBatchSize: 32, evalData: undefined };
 
-test.each([
-  'drGrpo',
-  ...Object.keys(plugins).map((name) => (name === 'valueLoss' ? `ppo+${name}` : name)),
-])('%s trains', async (recipe) => {
-  const { log } = await run(recipe, brief);
+/** Plug-ins for a loop of one's own, each with the first thing that the trainer cannot give it. */
+const lacking = {
+  confidenceRanking: 'topProbs',
+  genac: 'segmentScores',
+  itpo: 'implicitLogProbs',
+  lse: 'rewardsBefore',
+  promed: 'questionGains',
+  prpo: 'viewIds',
+  real: 'scoreLogProbs',
+  rtt: 'rubricVerdicts',
+  segmentRouting: 'segmentIds',
+  supervisedTerm: 'targetLogProbs',
+  thinkCritique: 'selfVerdicts',
+};
+const taught = ['distillation', 'distillationBonus', 'tamtrl'];
+const plain = Object.keys(plugins).filter(
+  (name) => ![...Object.keys(lacking), ...taught, 'hipo', 'valueLoss'].includes(name),
+);
+
+async function expectUpdates(recipe: string, changes: Partial<TrainOptions> = {}) {
+  const { log } = await run(recipe, { ...brief, ...changes });
   expect(log.map((line) => line.grad_norm > 0)).toEqual([true, true]);
+}
+
+test.each(['drGrpo', 'dpo', 'powerFlow', 'ppo+valueLoss', ...plain])('%s trains', (recipe) =>
+  expectUpdates(recipe),
+);
+
+test.each(taught)('%s trains with a teacher, and asks for one', async (name) => {
+  await expect(run(name, brief)).rejects.toThrow('Give --teacher');
+  const teacher = embeddedJob(1, () => undefined).policy;
+  onTestFinished(() => teacher.dispose());
+  await expectUpdates(name, { teachers: teacher });
+});
+
+test('hipo asks for a second reward, and raises it to its threshold', async () => {
+  await expect(run('hipo', brief)).rejects.toThrow('hipo needs two rewards');
+  // Many right answers are longer, so the constraint works against the first reward.
+  const isShort: RewardFunction = ({ completion }) => completion.length <= 4;
+  const { log } = await run('hipo', { ...brief, steps: 20, rewards: [sorting.reward, isShort] });
+  expect(log[0]['hipo/constraint']).toBeLessThan(0.7);
+  expect(log[1]['hipo/multiplier']).toBeGreaterThan(log[0]['hipo/multiplier']);
+  expect(log.at(-1)['hipo/constraint']).toBeGreaterThan(0.7);
+});
+
+test.each(Object.entries(lacking))('%s is refused for want of %s', async (name, field) => {
+  const out = scratch();
+  await expect(run(name, { ...brief, out })).rejects.toMatchObject({
+    code: 'MISSING_FIELD',
+    message: expect.stringContaining(`The step "${name}" needs "${field}"`),
+  });
+  expect(existsSync(join(out, 'run.json'))).toBe(false);
 });
 
 test('a run with a critic, exact KL, a controller, refills and replays resumes as if unbroken', async () => {

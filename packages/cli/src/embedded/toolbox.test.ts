@@ -53,9 +53,15 @@ test.each(['grpo+fiberpo', 'dpo', 'grpo+positiveAdvantageTerm'])(
 describe('with no answers in the data', () => {
   const unanswered = '--data sorting-unanswered.json';
 
-  test('a majority vote raises agreement', async () => {
-    const { early, late } = await run('sorting', 'majorityVote', unanswered);
+  test('a majority vote raises agreement, and from this weak start lowers accuracy', async () => {
+    const { gain, early, late } = await run('sorting', 'majorityVote', unanswered);
     expect(late('reward') - early('reward')).toBeGreaterThan(0.1);
+    expect(gain).toBeLessThan(0);
+  });
+
+  test('a reward for certainty lowers entropy', async () => {
+    const { early, late } = await run('sorting', 'intrinsicReward', unanswered);
+    expect(late('entropy')).toBeLessThan(0.8 * early('entropy'));
   });
 
   test('PowerFlow sharpens the policy above an alpha of 1, and flattens it below', async () => {
