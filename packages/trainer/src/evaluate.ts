@@ -70,6 +70,7 @@ export type EvaluateOptions = z.input<typeof optionsSchema> & {
   readonly data: readonly Example[];
   /** Required, unless an `environment` gives the rewards. */
   readonly rewards?: Rewards;
+  /** Makes each answer an episode of several turns. */
   readonly environment?: Environment;
 };
 

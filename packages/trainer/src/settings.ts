@@ -29,19 +29,23 @@ export const settingsSchema = z.strictObject({
     .default(0)
     .describe('steps by which sampling may run ahead of training'),
 
+  /** The most responses in an episode. Default 8. */
   maxTurns: count
     .optional()
     .describe(`most responses in an episode (default: ${defaultLimits.maxTurns})`),
+  /** The most tokens in an episode, with tool output. Default 1024. */
   maxEpisodeTokens: count
     .optional()
     .describe(
       `most tokens in an episode, with tool output (default: ${defaultLimits.maxEpisodeTokens})`,
     ),
+  /** The seconds that the environment may take in an episode. Default 60. */
   episodeTimeout: seconds
     .optional()
     .describe(
       `seconds that the environment may take in an episode (default: ${defaultLimits.episodeTimeout})`,
     ),
+  /** The most episodes under way at once. Default 64. */
   concurrentEpisodes: count
     .optional()
     .describe(`most episodes under way at once (default: ${defaultLimits.concurrentEpisodes})`),
@@ -62,6 +66,7 @@ export const settingsSchema = z.strictObject({
   miniBatchSize: count.optional().describe('responses per update (default: the whole batch)'),
   microBatchTokens: count.default(4096).describe('most tokens in one backward pass'),
 
+  /** A response with this text in it abstains. Default "I don't know". */
   abstainWith: z.string().regex(/\S/, 'It must not be blank').optional().meta({
     value: 'TEXT',
     description: `a response with this in it abstains, for hesitation and karl (default: I don't know)`,
