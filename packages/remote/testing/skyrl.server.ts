@@ -168,7 +168,7 @@ test('the command raises the reward, and resumes exactly after the server is kil
       .catch(() => request.socket.destroy());
   });
   const flags = `--data data.jsonl --reward ./odd.mjs --algorithm dapo+fipo+trustRegionMask
-    --steps 10 --prompts-per-step 2 --max-new-tokens 4 --learning-rate 0.01 --warmup-steps 0
+    --steps 10 --prompts-per-step 4 --max-new-tokens 4 --learning-rate 0.01 --warmup-steps 0
     --checkpoint-every 5 --backend wasm --out run`.split(/\s+/);
   const named = ['--server', proxy.url, '--model', server.model];
   const stopped = await polopt(['train', ...named, ...flags], folder);
