@@ -9,6 +9,8 @@ import { embeddedJob, type Job } from './embedded/job.js';
 import { flagOf, required } from './flags.js';
 import { loadTeachers } from './model-specs.js';
 import { loadRewards } from './reward-specs.js';
+import { loadScoring } from './scoring.js';
+import { serverPolicy } from './server-policy.js';
 import { note, say } from './terminal.js';
 import type { JobConfig } from './train-config.js';
 
@@ -21,21 +23,24 @@ async function usersJob(config: JobConfig): Promise<() => Promise<Job>> {
     loadPrompts(path, { promptColumn, answerColumn });
   const data = await read(required(config.data, '--data', because));
   const evalData = config.eval === undefined ? undefined : await read(config.eval);
-  const rewards = await loadRewards(
-    config.reward,
-    [...data, ...(evalData ?? [])],
-    config.rewardTimeout,
-  );
+  const scoring = await loadScoring(config, [...data, ...(evalData ?? [])]);
   if (full) refuseFlags(config, ['loraRank', 'loraAlpha', 'loraTargets'], 'with --full');
+  const { server } = config;
+  if (server) refuseFlags(config, ['full', 'loraAlpha', 'loraTargets'], 'with --server');
+  else refuseFlags(config, ['tokenizer'], 'without --server');
 
   const targets = loraTargets?.split(',').map((name) => name.trim());
   const lora = !full && { rank: loraRank, alpha: loraAlpha, targets };
   return async () => ({
-    policy: await loadPolicy(model, { lora, seed, onProgress: note }),
+    policy: await (server
+      ? serverPolicy(server, model, config)
+      : loadPolicy(model, { lora, seed, onProgress: note })),
     data,
     evalData,
-    rewards,
+    ...scoring,
     ...(full && { learningRate: 1e-5 }),
+    // A server may keep it in bfloat16, where 0.999 is 1.
+    ...(server && { adamBeta2: 0.99 }),
   });
 }
 
@@ -49,11 +54,14 @@ function refuseFlags(config: JobConfig, keys: (keyof JobConfig)[], when: string)
 async function defaultJob(config: JobConfig): Promise<() => Promise<Job>> {
   const unused = [
     'eval',
+    'env',
     'promptColumn',
     'answerColumn',
     'loraRank',
     'loraAlpha',
     'loraTargets',
+    'server',
+    'tokenizer',
   ] as const;
   refuseFlags(config, [...unused], 'without --model and --data');
   const rewards = config.reward && (await loadRewards(config.reward, [], config.rewardTimeout));

@@ -14,6 +14,14 @@ import { anchorReward } from './reward-specs.js';
 /** What `train` and `compare` share. Each is a flag, and under this name a key of the config file. */
 export const jobFields = {
   ...modelFields,
+  server: textField(
+    'URL',
+    'a Tinker server that holds and trains --model; its key is TINKER_API_KEY',
+  ),
+  tokenizer: textField(
+    'ID|DIR',
+    "with --server, where the model's tokenizer is (default: --model)",
+  ),
   ...dataFields,
   eval: textField('FILE', 'held-out prompts, answered before and after training'),
   teacher: z
@@ -59,9 +67,11 @@ export function anchored({ out, resume, ...config }: JobConfig): Record<string, 
   return {
     ...config,
     model: model && anchorModel(model),
+    tokenizer: config.tokenizer && anchorModel(config.tokenizer),
     teacher: config.teacher && [config.teacher].flat().map(anchorTeacher),
     data: data && resolve(data),
     eval: heldOut && resolve(heldOut),
+    env: config.env && resolve(config.env),
     reward: reward && [reward].flat().map(anchorReward),
   };
 }
