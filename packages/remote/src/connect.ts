@@ -89,7 +89,7 @@ export async function connectPolicy(options: ConnectPolicyOptions): Promise<Remo
   const connection = new Connection({ ...settings, server: addressOf(settings.server) });
   await checkServed(connection, model);
 
-  const { folder } = await locateModel(settings.tokenizer ?? model, report);
+  const { folder } = await locateModel(settings.tokenizer ?? model, report, 'text files');
   const files = await readModelFiles(folder);
   const [tokenizer, limits] = [new Tokenizer(files), files.architecture];
   return new TinkerPolicy({ connection, spec: { model, rank, seed }, tokenizer, limits, report });

@@ -17,6 +17,7 @@ import {
   scratch,
 } from '../../testing/index.js';
 import { loadPolicy } from '../load.js';
+import { locateModel } from './hub.js';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -179,4 +180,22 @@ test('an unsupported model is refused before its weights are fetched', async () 
   hub.repos.get('tiny/llama')!.set('config.json', Buffer.from('{"model_type": "mamba"}'));
   await expectRefusal(() => loadPolicy('tiny/llama'), 'UNSUPPORTED_MODEL', 'mamba');
   expect(hub.downloads.join()).not.toMatch('safetensors');
+});
+
+test('the text files come without the weights, and cost no cached model its use offline', async () => {
+  const hub = await startHub();
+  const locate = () => locateModel('tiny/llama', () => undefined, 'text files');
+  const { folder } = await locate();
+  expect(hub.downloads).toContain('tokenizer.json');
+  expect(hub.downloads.join()).not.toMatch('safetensors');
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  expect(await locate()).toMatchObject({ folder });
+  await expectRefusal(() => loadPolicy('tiny/llama'), 'MODEL_NOT_FOUND', 'HF_HUB_OFFLINE');
+
+  vi.stubEnv('HF_HUB_OFFLINE', undefined);
+  await load('tiny/llama');
+  hub.commit = 'b'.repeat(40);
+  expect((await locate()).folder).toBe(storage(hub.home, 'snapshots', hub.commit));
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  expect((await load('tiny/llama')).maxLength).toBe(64);
 });

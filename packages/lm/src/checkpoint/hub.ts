@@ -32,6 +32,8 @@ import { indexFile, singleFile, weightFiles } from './weights.js';
 export type Located = { readonly name: string; readonly folder: string };
 
 type Report = (line: string) => void;
+/** What is needed of a model. One that a server holds is needed here without its weights. */
+type Part = 'whole' | 'text files';
 type Access = { hubUrl: string; accessToken?: string };
 
 const hubName = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
@@ -57,13 +59,13 @@ async function hubAccess(): Promise<Access> {
   };
 }
 
-/** The snapshot of the main branch, if the cache has all that loading it needs. */
-async function cachedSnapshot(storage: string): Promise<string | undefined> {
+/** The snapshot of the main branch, if the cache has that part of it. */
+async function cachedSnapshot(storage: string, part: Part): Promise<string | undefined> {
   const commit = await readIfThere(join(storage, 'refs', 'main'));
   const folder = join(storage, 'snapshots', commit);
   const needed = existsSync(join(folder, adapterConfigFile))
     ? [adapterWeightsFile]
-    : ['config.json', 'tokenizer.json', ...(await weightFiles(folder))];
+    : ['config.json', 'tokenizer.json', ...(part === 'whole' ? await weightFiles(folder) : [])];
   return needed.every((file) => existsSync(join(folder, file))) ? folder : undefined;
 }
 
@@ -98,7 +100,12 @@ async function downloadBlob(
   }
 }
 
-async function downloadSnapshot(name: string, storage: string, report: Report): Promise<string> {
+async function downloadSnapshot(
+  name: string,
+  storage: string,
+  part: Part,
+  report: Report,
+): Promise<string> {
   const access = await hubAccess();
   const impatient: typeof fetch = (url, init) =>
     fetch(url, { ...init, signal: AbortSignal.timeout(listingTimeoutMs) });
@@ -138,8 +145,13 @@ async function downloadSnapshot(name: string, storage: string, report: Report): 
     for (const path of textFiles) await fetchIfListed(path);
     // Gigabytes of weights are not worth fetching for a model that will be refused.
     await readModelFiles(folder);
-    if (!listed.has(singleFile)) await fetchIfListed(indexFile);
-    for (const path of await weightFiles(folder)) await fetchIfListed(path);
+    if (part === 'whole') {
+      if (!listed.has(singleFile)) await fetchIfListed(indexFile);
+      for (const path of await weightFiles(folder)) await fetchIfListed(path);
+    } else if (await cachedSnapshot(storage, 'whole')) {
+      // The branch stays at the commit whose weights are here, so that it still loads offline.
+      return folder;
+    }
   }
   await writeFile(join(storage, 'refs', 'main'), revision);
   return folder;
@@ -158,7 +170,11 @@ function explainFailure(name: string, error: unknown): PoloptError {
 }
 
 /** A folder as it is, or else the main branch of the hub's model of that name. */
-export async function locateModel(name: string, report: Report): Promise<Located> {
+export async function locateModel(
+  name: string,
+  report: Report,
+  part: Part = 'whole',
+): Promise<Located> {
   if (existsSync(name) && statSync(name).isDirectory()) {
     return { name: resolve(name), folder: resolve(name) };
   }
@@ -171,7 +187,7 @@ export async function locateModel(name: string, report: Report): Promise<Located
 
   const storage = join(getHFHubCachePath(), getRepoFolderName({ name, type: 'model' }));
   if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
-    const folder = await cachedSnapshot(storage);
+    const folder = await cachedSnapshot(storage, part);
     if (folder) return { name, folder };
     throw new PoloptError(
       'MODEL_NOT_FOUND',
@@ -179,10 +195,10 @@ export async function locateModel(name: string, report: Report): Promise<Located
     );
   }
   try {
-    return { name, folder: await downloadSnapshot(name, storage, report) };
+    return { name, folder: await downloadSnapshot(name, storage, part, report) };
   } catch (error) {
     if (error instanceof PoloptError) throw error;
-    const folder = await cachedSnapshot(storage);
+    const folder = await cachedSnapshot(storage, part);
     if (!folder) throw explainFailure(name, error);
     report(`Using the cached ${name}, because the hub could not be asked: ${messageOf(error)}`);
     return { name, folder };
