@@ -37,9 +37,9 @@ export function checkSupported(algorithm: Algorithm<string, string>, policy: Pol
     const field = needs.find((x) => algorithm.needs.includes(x) && !available.includes(x));
     const output = outputs.find((x) => !policy.outputs.includes(x));
     const lack = output
-      ? `"${output}" from the model, which this policy does not give`
+      ? `"${output}" from the model, which this policy does not give. Leave the step out, or use a policy that gives it`
       : field &&
-        `"${field}", which no step of ${algorithm.name} provides and the trainer does not make. It makes ${[...new Set(available)].join(', ')}`;
+        `"${field}", which no step of ${algorithm.name} provides and the trainer does not make. It makes ${[...new Set(available)].join(', ')}. Add a step before it that provides "${field}"`;
     if (lack) throw new PoloptError('MISSING_FIELD', `The step "${name}" needs ${lack}.`);
   }
 }
