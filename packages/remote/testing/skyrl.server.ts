@@ -1,12 +1,14 @@
 import { microBatches, type Policy } from '@polopt/core';
 import { loadPolicy } from '@polopt/lm';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { dapo, grpo } from 'polopt';
+import { dapo, grpo, importanceCorrection, offPolicyDiagnostics, pipe } from 'polopt';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 
 import { polopt } from '../../cli/testing/index.js';
+import { train } from '../../trainer/src/index.js';
+import { readLog } from '../../trainer/testing/index.js';
 import { connectPolicy } from '../src/index.js';
 import { batchOf, listen, rows, scratch, update } from './index.js';
 import { realServer } from './real-server.js';
@@ -138,6 +140,26 @@ test('a sampler keeps its weights, and using it undoes no update', async () => {
   expect(await logProbsOf(policy)).toEqual(after);
 });
 
+test('episodes keep their tokens across turns, and can be sampled ahead', async () => {
+  const [policy, out] = [await connect(), scratch()];
+  await train({
+    ...{ policy, out, steps: 2, maxStaleness: 1, promptsPerStep: 1, groupSize: 4 },
+    ...{ maxNewTokens: 4, learningRate: 0.01, warmupSteps: 0 },
+    algorithm: pipe(grpo({ beta: 0 }), importanceCorrection(), offPolicyDiagnostics()),
+    data: [{ prompt: '1+1' }],
+    environment: {
+      step: ({ turn, response }) =>
+        turn === 1 ? { observation: '2' } : { reward: response.length },
+    },
+  });
+  const [fresh, stale] = readLog(out);
+  expect(fresh).toMatchObject({ staleness: 0, 'episodes/mean_turns': 2, 'episodes/failed': 0 });
+  expect(stale).toMatchObject({ staleness: 1, 'episodes/mean_turns': 2, 'episodes/failed': 0 });
+  // What the sampler gave turn by turn, against the trainer's one pass over the whole episode.
+  expect(fresh['off_policy/log_ppl_abs_diff']).toBeLessThan(rounding);
+  expect(stale['off_policy/log_ppl_abs_diff']).toBeGreaterThan(1000 * rounding);
+});
+
 test('the command raises the reward, and resumes exactly after the server is killed', async () => {
   const folder = scratch();
   const prompts = ['1+1', '2+3', '4+0', '3+1'].map((prompt) => JSON.stringify({ prompt }));
@@ -145,10 +167,12 @@ test('the command raises the reward, and resumes exactly after the server is kil
   const reward = 'export default ({ tokens }) => tokens.filter((id) => id % 2).length / 4;';
   writeFileSync(join(folder, 'odd.mjs'), reward);
   const logged = () =>
-    readFileSync(join(folder, 'run/metrics.jsonl'), 'utf8')
-      .split('\n')
-      .flatMap((line) => (line ? [JSON.parse(line)] : []))
-      .map(({ step, reward, grad_norm, entropy }) => ({ step, reward, grad_norm, entropy }));
+    readLog(join(folder, 'run')).map(({ step, reward, grad_norm, entropy }) => ({
+      step,
+      reward,
+      grad_norm,
+      entropy,
+    }));
 
   // It passes all on, and kills the server between the backward pass and the update of step 8.
   let backwardPasses = 0;
