@@ -32,7 +32,7 @@ const schema = z
   })
   .refine(({ skip, keep }) => skip + keep <= 1, {
     path: ['keep'],
-    message: '"skip" and "keep" must add up to at most 1',
+    error: '"skip" and "keep" must add up to at most 1',
   });
 
 const historySchema = z
@@ -47,7 +47,7 @@ const historySchema = z
   })
   .refine(({ streaks, entropies }) => entropies.length === streaks.length, {
     path: ['entropies'],
-    message: 'Give one for each streak',
+    error: 'Give one for each streak',
   });
 const stateSchema = historySchema
   .safeExtend({
@@ -56,7 +56,7 @@ const stateSchema = historySchema
   })
   .refine(({ streaks, waiting }) => waiting.every((prompt) => prompt < streaks.length), {
     path: ['waiting'],
-    message: 'It has a prompt that there is no streak for',
+    error: 'It has a prompt that there is no streak for',
   });
 
 /** Options of {@link hive}. */

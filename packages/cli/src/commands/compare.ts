@@ -94,8 +94,10 @@ async function compare({ config: configFile, ...flags }: { config?: string }): P
     const signal = onInterrupt((line) => view.interject(line));
     const comparison = { job: { ...job, device, signal }, contenders, seeds, out, view };
     const ending = await runComparison(comparison);
-    if (ending === 'stopped')
-      return say(`Stopped. Continue with: polopt compare --out ${out} --resume`);
+    if (ending === 'stopped') {
+      say(`Stopped. Continue with: polopt compare --out ${out} --resume`);
+      return;
+    }
     await showReport(out);
     if (ending === 'diverged') {
       throw new PoloptError(
