@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { defaultExclude, defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
@@ -23,6 +24,7 @@ async function findLeftOut(): Promise<BackendName[]> {
   });
 }
 
+const threads = process.env.TF_NUM_INTRAOP_THREADS ?? '1';
 const leftOut = await findLeftOut();
 const source = (name: string, file = 'index'): string =>
   join(import.meta.dirname, 'packages', name, `src/${file}.ts`);
@@ -46,6 +48,8 @@ const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlin
     testTimeout: 300_000,
     hookTimeout: 300_000,
     ...test,
+    // Each core has a worker, so threads would only wait for each other.
+    env: { TF_NUM_INTRAOP_THREADS: threads, TF_NUM_INTEROP_THREADS: '1', ...test?.env },
   },
 });
 
@@ -56,7 +60,14 @@ const backendProjects = backendNames
       name: backend,
       include: [`packages/!(${testedOnce})/**/*.test.ts`, `packages/${onEveryBackend}`],
       provide: { backend, leftOut },
-      env: backend === 'webgpu' ? softwareGpu() : {},
+      // These files mock no module, and most take less time than loading tfjs anew.
+      isolate: false,
+      // The software device takes every core itself, so it runs alone, after the rest.
+      ...(backend === 'webgpu' && {
+        env: softwareGpu(),
+        maxWorkers: 1,
+        sequence: { groupOrder: 1 },
+      }),
     }),
   );
 
@@ -69,6 +80,7 @@ const plainProjects = leftOut.includes('tensorflow')
         include: [`packages/${onEveryBackend}`],
         provide: { backend: 'tensorflow', leftOut },
         env: { POLOPT_KERNELS: 'off' },
+        isolate: false,
       }),
     ];
 
@@ -91,5 +103,8 @@ const nodeProject = project({
 });
 
 export default defineConfig({
-  test: { projects: [...backendProjects, ...plainProjects, nodeProject] },
+  test: {
+    maxWorkers: availableParallelism(),
+    projects: [...backendProjects, ...plainProjects, nodeProject],
+  },
 });
