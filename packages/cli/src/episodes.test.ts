@@ -105,11 +105,12 @@ test.each([
 
 const onData = ['--model', 'base', '--data', 'data.jsonl', '--prompt-column', 'q'];
 
-test('--env trains ahead, resumes from another folder, and evaluates', async () => {
+test('--env trains ahead, resumes from another folder but not on another file, and evaluates', async () => {
   const { folder } = await project({
     'echo.mjs': `export default {
       step: async ({ response, turn }) => turn < 2 ? { observation: 'c' } : { reward: response.includes('b') },
     };`,
+    'other.mjs': 'export default { step: () => ({}) };',
   });
   const flags = [...onData, '--env', './echo.mjs', '--max-new-tokens', '4'];
   const training = ['--steps', '2', '--max-staleness', '1', '--out', 'run'];
@@ -123,13 +124,17 @@ test('--env trains ahead, resumes from another folder, and evaluates', async () 
     [2, 1],
     [2, 0],
   ]);
+  const other = await polopt(['train', '--out', out, '--resume', '--env', 'other.mjs'], folder);
+  expect(other.stderr).toContain('was "echo" and is now "other"');
   const { stdout } = await polopt(['eval', ...flags, '--json'], folder);
   expect(JSON.parse(stdout)).toMatchObject({ examples: 3, failedEpisodes: 0 });
 });
 
 test.each([
   ['export const step = () => ({});', 'has no default export'],
-  ['export default { step() { for (;;); } };', '--episode-timeout'],
+  ['export default { step() { for (;;); } };', '(--episode-timeout). Once that is fixed'],
+  ['export default { step() {} };', 'Return an object, such as'],
+  ['export default { step() { throw 1; } };', 'return it as the observation'],
 ])('the module %j gets a message and no stack', async (source, reason) => {
   const { folder } = await project({ 'bad.mjs': source });
   const small = '--max-new-tokens 2 --prompts-per-step 1 --group-size 2 --episode-timeout 0.2';

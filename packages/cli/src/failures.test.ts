@@ -207,6 +207,7 @@ describe('a reward module', () => {
     const { ending, checkpoints } = await run(source, '--checkpoint-every 10');
     expectFailure(ending, message);
     expect(checkpoints()).toContain('step-000001');
+    expect(ending.stderr).toContain('polopt train --out run --resume');
   });
 
   test.each([
@@ -248,10 +249,16 @@ test('a second run on a folder is refused, and the first goes on', async () => {
       export default async () => { while (!existsSync('go')) await setTimeout(50); return 1; };`,
   });
   const first = start(words('--reward ./waits.mjs --reward-timeout 300'), folder);
-  await vi.waitUntil(() => existsSync(at('run/run.json')), { timeout: 120_000 });
+  await vi.waitUntil(() => existsSync(at('run/checkpoints/step-000000')), { timeout: 120_000 });
   expectFailure(await train(), /run already holds a run/);
   expectFailure(await train('--resume'), /Another run is writing to run/);
   writeFileSync(at('go'), '');
   expect(await first.ended).toMatchObject({ code: 0 });
   expect(readLog(at('run'))).toHaveLength(2);
+});
+
+test('--resume on a folder with no run does not train the embedded default', async () => {
+  const folder = scratch();
+  expectFailure(await polopt(['train', '--out', 'typo', '--resume'], folder), /typo holds no run/);
+  expect(readdirSync(folder)).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { PoloptError } from '@polopt/core';
 import { parse } from '@polopt/core/internal';
 import type { Environment, Example, TrainOptions } from '@polopt/trainer';
 import { defaultLimits, environmentSchema } from '@polopt/trainer/internal';
+import { parse as parsePath } from 'node:path';
 
 import { loadRewards } from './reward-specs.js';
 import { importWithin, stoppable } from './user-module.js';
@@ -22,7 +23,8 @@ async function importEnvironment(
   parse(`The default export of ${path}`, environmentSchema, module.default);
   const environment = module.default as Environment;
   return {
-    name: environment.name,
+    // As with a reward module, so that a run does not resume on another file unnoticed.
+    name: environment.name ?? parsePath(path).name,
     reset: environment.reset && stoppable(environment.reset.bind(environment), timeout),
     step: stoppable(environment.step.bind(environment), timeout),
   };

@@ -8,3 +8,7 @@ export async function startBackend(name: BackendName | 'auto' = 'auto'): Promise
   if (active.fallbackReason) note(active.fallbackReason);
   return active;
 }
+
+/** Where the work is done, in words that follow "on". */
+export const placeOf = ({ backend, device }: ActiveBackend, server?: string): string =>
+  `${server === undefined ? '' : `the server at ${server}, with the loss on `}${backend}: ${device}`;

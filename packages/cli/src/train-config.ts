@@ -44,6 +44,9 @@ export const jobFields = {
   loraAlpha: z.number().positive().optional().describe('scale of the adapter (default: 16)'),
   loraTargets: textField('A,B', 'modules to adapt (default: every linear layer of the blocks)'),
   ...settingsSchema.shape,
+  adamBeta2: settingsSchema.shape.adamBeta2.describe(
+    'decay of the mean of squared gradients; 0.99 with --server',
+  ),
 };
 
 /** The flags of `polopt train`. */
@@ -91,7 +94,7 @@ export const trainSource: ConfigSource<Partial<z.output<z.ZodObject<typeof train
   file: 'run.json',
   stored: async (out) => {
     const record = await readRecord(out);
-    return { ...record?.origin, ...record?.settings };
+    return record && { ...record.origin, ...record.settings };
   },
 };
 

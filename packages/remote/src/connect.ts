@@ -86,7 +86,7 @@ async function checkServed(connection: Connection, model: string): Promise<void>
 export async function connectPolicy(options: ConnectPolicyOptions): Promise<RemotePolicy> {
   const settings = parse('connectPolicy', connectOptions, options);
   const { model, rank, seed, onProgress: report = (): void => undefined } = settings;
-  const connection = new Connection({ ...settings, server: addressOf(settings.server) });
+  const connection = new Connection({ ...settings, server: addressOf(settings.server) }, report);
   await checkServed(connection, model);
 
   const { folder } = await locateModel(settings.tokenizer ?? model, report, 'text files');

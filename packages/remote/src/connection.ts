@@ -32,6 +32,8 @@ type Failure = {
 
 const keyVariable = 'TINKER_API_KEY';
 const [firstPause, longestPause] = [0.25, 60];
+/** Requests fail by the hundred, so retries are reported at most this many seconds apart. */
+const noticeEvery = 30;
 const future = z.object({ request_id: z.string() });
 const notReady = z.object({ type: z.literal('try_again') });
 
@@ -39,6 +41,14 @@ function kindOf(status: number): Failure['kind'] {
   if (status === 429) return 'untaken';
   if (status === 408) return 'late';
   return status === 425 || status >= 500 ? 'unclear' : 'refused';
+}
+
+/** What to do about a refusal, where the server's own words do not say. */
+function hintFor(status: number, detail: string): string {
+  if (status === 401 || status === 403) return `. Check ${keyVariable}`;
+  return detail.includes('Maximum number of LoRA adapters')
+    ? '. SkyRL frees the adapters of an ended run after some minutes; wait, or raise its max_lora_adapters'
+    : '';
 }
 
 function networkFailure(error: unknown): Failure {
@@ -70,7 +80,12 @@ export class Connection {
   // Not merely `private`, so that printing a policy does not show it.
   readonly #key = process.env[keyVariable]?.trim();
 
-  constructor(private readonly settings: ConnectionSettings) {}
+  private noticedAt = -Infinity;
+
+  constructor(
+    private readonly settings: ConnectionSettings,
+    private readonly report: (line: string) => void,
+  ) {}
 
   /** The checked reply to a request. */
   send<Reply>(call: Call, schema: z.ZodType<Reply>): Promise<Reply> {
@@ -155,10 +170,9 @@ export class Connection {
   private async httpFailure(response: Response): Promise<Failure> {
     const { status, headers } = response;
     const detail = this.withoutKey(await response.text()).replace(/\s+/g, ' ');
-    const hint = status === 401 || status === 403 ? `. Check ${keyVariable}` : '';
     return {
       kind: kindOf(status),
-      reason: `HTTP ${status} ${detail.slice(0, 300)}`.trim() + hint,
+      reason: `HTTP ${status} ${detail.slice(0, 300)}`.trim() + hintFor(status, detail),
       retryAfter: Number(headers.get('retry-after')) || 0,
     };
   }
@@ -177,18 +191,24 @@ export class Connection {
         throw this.failure(path, `${reason}. It may have been applied, so it was not sent again`);
       }
       if (tries > this.settings.retries) throw this.failure(path, `${reason}, on try ${tries}`);
+      if (tries > 1) this.noticeRetry(path, reason);
       const pause = Math.max(retryAfter, firstPause * 2 ** (tries - 1));
       await sleep(1000 * Math.min(pause, longestPause));
     }
   }
 
   private failure(path: string, reason: string): PoloptError {
-    return new PoloptError(
-      'BACKEND_UNAVAILABLE',
-      this.withoutKey(
-        `The server at ${this.settings.server} failed at ${path}: ${reason}. Once it works, --resume continues a run from its last checkpoint.`,
-      ),
-    );
+    return new PoloptError('BACKEND_UNAVAILABLE', this.explain(path, reason));
+  }
+
+  private noticeRetry(path: string, reason: string): void {
+    if (performance.now() - this.noticedAt < 1000 * noticeEvery) return;
+    this.noticedAt = performance.now();
+    this.report(`warning: ${this.explain(path, reason)} Trying again.`);
+  }
+
+  private explain(path: string, reason: string): string {
+    return this.withoutKey(`The server at ${this.settings.server} failed at ${path}: ${reason}.`);
   }
 
   private withoutKey(text: string): string {

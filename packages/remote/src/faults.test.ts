@@ -66,7 +66,7 @@ describe.each(changes)('%s', (path) => {
     await expectRefusal(
       () => policy.step(update),
       'BACKEND_UNAVAILABLE',
-      new RegExp(`failed at ${path}: .*not sent again.*--resume`),
+      new RegExp(`failed at ${path}: .*not sent again`),
     );
     expect(applied()).toEqual([1, Number(path === 'optim_step')]);
     await expectRefusal(() => policy.save(scratch()), 'INVALID_STATE', 'Load a checkpoint');
@@ -90,6 +90,16 @@ test('retries are bounded, and a refusal gets none', async () => {
   expect(server.faults.forward).toEqual([500]);
   server.close();
   await expectRefusal(score, 'BACKEND_UNAVAILABLE', `${server.url} failed at forward: nothing`);
+});
+
+test('retries are reported, once for many requests', async () => {
+  const onProgress = vi.fn();
+  const { server, policy } = await readyToStep(undefined, { onProgress });
+  for (let i = 0; i < 2; i++) {
+    server.faults.forward = [500, 500];
+    await policy.score(batchOf(), settings);
+  }
+  expect(onProgress.mock.calls).toEqual([[expect.stringMatching(/HTTP 500 .* Trying again/)]]);
 });
 
 test('a future that is not ready is polled beyond the retries, up to the time limit', async () => {

@@ -3,7 +3,7 @@ import { expectNoLeak, expectRefusal } from '@polopt/core/testing';
 import * as tf from '@tensorflow/tfjs';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { dapo, entropyBonus, grpo, pipe, ppo, topEntropyMask, trustRegionMask } from 'polopt';
+import { dapo, entropyBonus, erpo, grpo, pipe, ppo, topEntropyMask, trustRegionMask } from 'polopt';
 import { train } from 'polopt/trainer';
 import { expect, test, vi } from 'vitest';
 
@@ -87,6 +87,7 @@ test('a decay that the server would round to 1 is refused', async () => {
 
 test.each<[string, Algorithm<string, string>]>([
   ['values', ppo()],
+  ['entropies', pipe(grpo(), erpo())],
   ['entropies', pipe(grpo(), entropyBonus())],
   ['entropies', pipe(grpo(), topEntropyMask())],
   ['oldKl', pipe(grpo(), trustRegionMask({ kl: 'exact' }))],
@@ -99,7 +100,7 @@ test.each<[string, Algorithm<string, string>]>([
   await expectRefusal(
     () => train({ policy, algorithm, data: [{ prompt: '1' }], rewards: () => 0, out: scratch() }),
     'MISSING_FIELD',
-    `The step "${name}" needs "${field}"`,
+    `The step "${name}" needs "${field}" from the model, and this policy gives only log-probs.`,
   );
   expect(server.taken.map(({ path }) => path)).toEqual(['get_server_capabilities']);
 });

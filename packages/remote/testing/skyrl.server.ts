@@ -195,7 +195,12 @@ test('the command raises the reward, and resumes exactly after the server is kil
     --steps 10 --prompts-per-step 4 --max-new-tokens 4 --learning-rate 0.01 --warmup-steps 0
     --checkpoint-every 5 --backend wasm --out run`.split(/\s+/);
   const named = ['--server', proxy.url, '--model', server.model];
+  // What the server refuses at the start leaves the folder free for the corrected command.
+  const refused = await polopt(['train', ...named, ...flags, '--lora-rank', '32'], folder);
+  expect(refused.stderr).toMatch(/failed at create_model: HTTP 400/);
+  expect(refused.stderr).not.toContain('--resume');
   const stopped = await polopt(['train', ...named, ...flags], folder);
+  expect(stopped.stdout).toContain(`on the server at ${proxy.url}`);
   expect(stopped.stderr).toMatch(/error: The server at .* failed at optim_step: .*--resume/);
   expect(stopped.code).toBe(1);
   const untilKilled = logged();

@@ -26,6 +26,9 @@ const suppliedFields = [
   ...Object.keys(rowColumns),
 ];
 
+/** The columns that a policy gives, if it can. */
+const modelFields = ['entropies', 'values'];
+
 /** Whether some step reads a column that no step provides. */
 export const reads = (algorithm: Algorithm<string, string>, field: string): boolean =>
   algorithm.needs.includes(field) || algorithm.steps.some((step) => step.optional?.includes(field));
@@ -35,9 +38,10 @@ export function checkSupported(algorithm: Algorithm<string, string>, policy: Pol
   const available = [...suppliedFields, ...policy.outputs];
   for (const { name, needs = [], outputs = [] } of algorithm.steps) {
     const field = needs.find((x) => algorithm.needs.includes(x) && !available.includes(x));
-    const output = outputs.find((x) => !policy.outputs.includes(x));
+    const output =
+      outputs.find((x) => !policy.outputs.includes(x)) ?? modelFields.find((x) => x === field);
     const lack = output
-      ? `"${output}" from the model, which this policy does not give. Leave the step out, or use a policy that gives it`
+      ? `"${output}" from the model, and this policy gives only ${['log-probs', ...policy.outputs].join(', ')}. Choose a recipe without that step, or a policy that gives it, such as a model in this process rather than on a server`
       : field &&
         `"${field}", which no step of ${algorithm.name} provides and the trainer does not make. It makes ${[...new Set(available)].join(', ')}. Add a step before it that provides "${field}"`;
     if (lack) throw new PoloptError('MISSING_FIELD', `The step "${name}" needs ${lack}.`);

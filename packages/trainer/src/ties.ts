@@ -15,7 +15,7 @@ export function explainTies(step: number, samples: readonly Sample[]): string {
       : []),
     rightShare === 1 ? 'harder prompts' : 'easier prompts, or a reward that gives partial credit',
     'a larger --group-size',
-    'a higher --temperature',
+    'a higher --temperature, unless on a server',
   ];
   return `Every group tied at step ${step}: all responses to a prompt got the same reward, so nothing can be learned from them. If that goes on, read completions.jsonl and try ${advice.join('; ')}.`;
 }

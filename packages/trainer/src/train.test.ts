@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   writeFileSync,
   appendFileSync,
 } from 'node:fs';
@@ -322,6 +323,18 @@ describe('resuming', () => {
     expect(await resume({ steps: 10 })).toMatchObject({ status: 'finished', steps: 10 });
   });
 
+  test.each([false, true])(
+    'a run that saved nothing gives way to another, resume %s',
+    async (resume) => {
+      const [whole, out] = [await unbroken(), scratch()];
+      const refused = job(out, { seed: 1 });
+      refused.policy.save = () => Promise.reject(new Error('rank too high'));
+      await expect(train(refused)).rejects.toThrow('rank too high');
+      await train(job(out, { resume }));
+      expect(untimed(out)).toEqual(whole.log);
+    },
+  );
+
   test('a run folder of version 1 opens whole', async () => {
     const [whole, out] = [await unbroken(), scratch()];
     cpSync(new URL('../fixtures/run-v1', import.meta.url), out, { recursive: true });
@@ -339,6 +352,19 @@ describe('nothing is overwritten', () => {
     const before = readLog(out);
     await expect(train(job(out))).rejects.toMatchObject(refusal('RUN_EXISTS', 'Add --resume'));
     expect(readLog(out)).toEqual(before);
+  });
+
+  test('of a run whose checkpoints were deleted', async () => {
+    const out = scratch();
+    await train(job(out));
+    rmSync(join(out, 'checkpoints'), { recursive: true });
+    await expect(train(job(out))).rejects.toMatchObject(refusal('RUN_EXISTS', 'Add --resume'));
+  });
+
+  test('if run.json is a file of the user', async () => {
+    const out = scratch({ 'run.json': '{"steps":3}' });
+    await expect(train(job(out))).rejects.toThrow('run.json');
+    expect(readFileSync(join(out, 'run.json'), 'utf8')).toBe('{"steps":3}');
   });
 
   test('in a folder that holds something else of the same name', async () => {

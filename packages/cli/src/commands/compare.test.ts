@@ -1,5 +1,14 @@
 import { readLog, scratch, untimed } from '@polopt/trainer/testing';
-import { appendFileSync, cpSync, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 
@@ -99,6 +108,15 @@ test('algorithms may be added later, but no setting or data may change', async (
   appendFileSync(join(folder, 'data.jsonl'), '\n{"q":"b","answer":"a","wanted":"b"}');
   expect((await resume()).stderr).toContain('data was "3 examples');
   expect((await polopt(['train', '--out', 'c'], folder)).stderr).toContain('holds a comparison');
+});
+
+test('a comparison that saved nothing gives way to another', async () => {
+  const { folder, compare } = await ownComparison();
+  const flags = [...compare, 'c', '--seeds', '1', '--algorithms', 'rloo', '--token-budget'];
+  await polopt([...flags, '100'], folder);
+  const made = readdirSync(join(folder, 'c')).filter((name) => name !== 'comparison.json');
+  for (const name of made) rmSync(join(folder, 'c', name), { recursive: true });
+  expect(await polopt([...flags, '150'], folder)).toMatchObject({ code: 0 });
 });
 
 test('a run that diverges does not keep the others from running', async () => {

@@ -1,7 +1,9 @@
 import { PoloptError } from '@polopt/core';
 import { lockFolder, planRun, type Plan } from '@polopt/trainer/internal';
 import { Command } from 'commander';
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
 
 import { runComparison } from '../compare/comparison.js';
@@ -16,8 +18,9 @@ import { addFlags, required, withoutDefaults } from '../flags.js';
 import { onInterrupt } from '../interrupt.js';
 import { planJob, settingsIn } from '../plan-job.js';
 import { ProgressView } from '../progress.js';
+import { resumeCommand, withResumeHint } from '../resume-hint.js';
 import { hashRewardModules } from '../reward-specs.js';
-import { startBackend } from '../start-backend.js';
+import { placeOf, startBackend } from '../start-backend.js';
 import { note, say } from '../terminal.js';
 import {
   anchored,
@@ -71,7 +74,7 @@ async function compare({ config: configFile, ...flags }: { config?: string }): P
   const loadJob = await planJob(config);
   await checkFreeForComparison(out);
 
-  const { backend, device } = await startBackend(config.backend);
+  const active = await startBackend(config.backend);
   const loaded = await loadJob();
   const job = { ...loaded, ...(loaded.evalData && onHeldOut), logKl: true, ...settingsIn(config) };
   const [plan] = contenders.map(({ algorithm }) => planRun({ ...job, algorithm, out })) as [Plan];
@@ -89,13 +92,22 @@ async function compare({ config: configFile, ...flags }: { config?: string }): P
       modules: hashRewardModules([config.reward ?? [], config.env ?? []].flat()),
     });
     for (const warning of warnings) note(`warning: ${warning}`);
-    say(`Comparing on ${String(job.policy.description.model)}, on ${backend}: ${device}.`);
+    const model = String(job.policy.description.model);
+    say(`Comparing on ${model}, on ${placeOf(active, config.server)}.`);
     const view = new ProgressView();
     const signal = onInterrupt((line) => view.interject(line));
-    const comparison = { job: { ...job, device, signal }, contenders, seeds, out, view };
-    const ending = await runComparison(comparison);
+    const comparison = {
+      job: { ...job, device: active.device, signal },
+      contenders,
+      seeds,
+      out,
+      view,
+    };
+    const ending = await runComparison(comparison).catch((error: unknown) => {
+      throw existsSync(join(out, 'runs')) ? withResumeHint(error, 'compare', out) : error;
+    });
     if (ending === 'stopped') {
-      say(`Stopped. Continue with: polopt compare --out ${out} --resume`);
+      say(`Stopped. Continue with: ${resumeCommand('compare', out)}`);
       return;
     }
     await showReport(out);

@@ -1,5 +1,6 @@
+import { PoloptError } from '@polopt/core';
 import { type Summary, train } from '@polopt/trainer';
-import { checkFree } from '@polopt/trainer/internal';
+import { checkFree, readRecord } from '@polopt/trainer/internal';
 import { Command } from 'commander';
 import { join } from 'node:path';
 
@@ -8,7 +9,8 @@ import { onInterrupt } from '../interrupt.js';
 import { planJob, settingsIn } from '../plan-job.js';
 import { ProgressView } from '../progress.js';
 import { parseRecipe, recipeAsJson } from '../recipes.js';
-import { startBackend } from '../start-backend.js';
+import { resumeCommand, withResumeHint } from '../resume-hint.js';
+import { placeOf, startBackend } from '../start-backend.js';
 import { duration, note, percent, say } from '../terminal.js';
 import { anchored, configHelp, gatherConfig, trainFields, trainSource } from '../train-config.js';
 import { trySetup } from './setup.js';
@@ -16,7 +18,7 @@ import { trySetup } from './setup.js';
 function report(summary: Summary, out: string): void {
   const { steps, tiedSteps, seconds, eval: heldOut } = summary;
   if (summary.status === 'interrupted') {
-    return say(`Stopped after step ${steps}. Continue with: polopt train --out ${out} --resume`);
+    return say(`Stopped after step ${steps}. Continue with: ${resumeCommand('train', out)}`);
   }
   say(`Trained for ${steps} steps in ${duration(seconds)}. The model is in ${join(out, 'model')}.`);
   if (tiedSteps === steps) {
@@ -37,27 +39,42 @@ async function runTraining({ config: configFile, setup, ...flags }: Flags): Prom
   const algorithm = parseRecipe(config.algorithm ?? 'grpo');
   const loadJob = await planJob(config);
   await checkFree(out, resume);
+  // With a model and data it starts the run, so that a scheduler can repeat one command.
+  if (resume && config.model === undefined && !(await readRecord(out))) {
+    throw new PoloptError(
+      'INVALID_OPTION',
+      `${out} holds no run to resume. Check --out, or leave out --resume to start one.`,
+    );
+  }
 
   const noNative = setup && (config.backend ?? 'auto') === 'auto' ? await trySetup() : undefined;
   if (noNative) note(`${noNative} Running on wasm.`);
-  const { backend, device } = await startBackend(noNative ? 'wasm' : config.backend);
+  const active = await startBackend(noNative ? 'wasm' : config.backend);
   const job = await loadJob();
   const model = String(job.policy.description.model);
   const chooser = job.curriculum ? ` and the curriculum ${job.curriculum.name}` : '';
-  say(`Training ${model} with ${algorithm.name}${chooser} on ${backend}: ${device}.`);
+  say(`Training ${model} with ${algorithm.name}${chooser} on ${placeOf(active, config.server)}.`);
 
   const view = new ProgressView();
+  let hasCheckpoint = false;
   const summary = await train({
     ...job,
     ...settingsIn(config),
     algorithm,
     out,
     resume,
-    device,
+    device: active.device,
     origin: { ...anchored(config), algorithm: config.algorithm && recipeAsJson(config.algorithm) },
-    onEvent: view.show,
+    onEvent: (event) => {
+      hasCheckpoint ||= event.type === 'start';
+      view.show(event);
+    },
     signal: onInterrupt((line) => view.interject(line)),
-  }).finally(() => view.close());
+  })
+    .catch((error: unknown) => {
+      throw hasCheckpoint ? withResumeHint(error, 'train', out) : error;
+    })
+    .finally(() => view.close());
   report(summary, out);
 }
 

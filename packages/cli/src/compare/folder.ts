@@ -60,12 +60,14 @@ export async function readComparisonArms(out: string): Promise<Arm[] | undefined
   }));
 }
 
+/** What a comparison writes beside its record. */
+const products = ['runs', 'start', 'pilot', 'results.json', 'report.html'];
+
 /** Throws if `out` holds something else that a comparison would overwrite. It changes nothing. */
 export async function checkFreeForComparison(out: string): Promise<void> {
   if (existsSync(join(out, recordFile))) return;
   await checkFree(out, true);
-  const ours = ['run.json', 'runs', 'start', 'pilot', 'results.json', 'report.html'];
-  const taken = ours.find((name) => existsSync(join(out, name)));
+  const taken = ['run.json', ...products].find((name) => existsSync(join(out, name)));
   if (taken === undefined) return;
   throw new PoloptError(
     'RUN_EXISTS',
@@ -97,7 +99,9 @@ function warningsBetween(
  * Algorithms and seeds may change.
  */
 export async function claimComparison(out: string, record: ComparisonRecord): Promise<string[]> {
-  const stored = await readComparison(out);
+  const found = await readComparison(out);
+  // One that failed before it saved anything has nothing to lose.
+  const stored = products.some((name) => existsSync(join(out, name))) ? found : undefined;
   // Unlike a single run, a comparison cannot be made longer.
   const free = adjustable.filter((key) => key !== 'steps' && key !== 'tokenBudget');
   const changes = stored ? changesBetween(stored, record, free) : [];

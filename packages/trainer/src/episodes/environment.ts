@@ -52,7 +52,7 @@ export type TurnResult<State = unknown> = {
  * belongs to one episode goes in its `State`. If either function throws, only that episode ends.
  */
 export type Environment<State = unknown> = {
-  /** Its reward's name in the log. Default `environment`. */
+  /** Its reward's name in the log. Default `environment`, or with `--env` the file's name. */
   readonly name?: string;
   /** Starts an episode. */
   reset?(input: ResetInput): ResetResult<State> | Promise<ResetResult<State>>;
@@ -77,29 +77,41 @@ export const environmentSchema = z.object(
   'An environment is an object with a "step" function',
 );
 
-/** The check on a {@link ResetResult}. */
-export const resetSchema = z.strictObject({
-  state: z.unknown().optional(),
-  prompt: z.union([z.string(), z.array(message).min(1)]).optional(),
+/** Shows what to return, to a function that returned no object. */
+const suchAs = (example: string): z.core.$ZodObjectParams => ({
+  error: ({ code }) =>
+    code === 'invalid_type' ? `Return an object, such as ${example}` : undefined,
 });
 
+/** The check on a {@link ResetResult}. */
+export const resetSchema = z.strictObject(
+  {
+    state: z.unknown().optional(),
+    prompt: z.union([z.string(), z.array(message).min(1)]).optional(),
+  },
+  suchAs('{ state }'),
+);
+
 /** The check on a {@link TurnResult}. */
-export const stepSchema = z.strictObject({
-  observation: z
-    .union(
-      [z.string().transform((content) => ({ role: 'user', content })), message],
-      'Expected text, or a message with a role and content',
-    )
-    .optional(),
-  reward: z
-    .union(
-      [z.number().refine((x) => Number.isFinite(Math.fround(x))), z.boolean().transform(Number)],
-      'Expected a finite number, true or false',
-    )
-    .default(0),
-  done: z.boolean().optional(),
-  state: z.unknown().optional(),
-});
+export const stepSchema = z.strictObject(
+  {
+    observation: z
+      .union(
+        [z.string().transform((content) => ({ role: 'user', content })), message],
+        'Expected text, or a message with a role and content',
+      )
+      .optional(),
+    reward: z
+      .union(
+        [z.number().refine((x) => Number.isFinite(Math.fround(x))), z.boolean().transform(Number)],
+        'Expected a finite number, true or false',
+      )
+      .default(0),
+    done: z.boolean().optional(),
+    state: z.unknown().optional(),
+  },
+  suchAs('{ observation } or { reward }'),
+);
 
 /** The limits of an episode, where the settings give none. */
 export const defaultLimits = {
@@ -124,7 +136,7 @@ export function toEpisodes(
     if (given.length === 0) return undefined;
     throw new PoloptError(
       'INVALID_OPTION',
-      `Without an environment, ${given.join(' and ')} can have no effect. Give --env (environment), or set no limit on episodes.`,
+      `Without an environment, limits on episodes (${given.join(', ')}) can have no effect. Give --env (environment), or set none.`,
     );
   }
   parse('environment', environmentSchema, environment);

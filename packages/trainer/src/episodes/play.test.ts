@@ -188,7 +188,7 @@ test("the sampler's failure is not taken for the environment's", async () => {
 
 test.each<[Partial<TrainOptions>, string]>([
   [{ environment: {} as Environment }, '"step" is undefined'],
-  [{ environment: undefined, rewards: () => 1, maxTurns: 2 }, 'maxTurns can have no effect'],
+  [{ environment: undefined, rewards: () => 1, maxTurns: 2 }, '(maxTurns) can have no effect'],
   [{ policy: { ...({} as Policy), outputs: [] } }, 'encodeTurn'],
 ])('%o is refused', async (changes, reason) => {
   await expect(run(endless, changes)).rejects.toThrow(reason);

@@ -91,7 +91,7 @@ export function describeFailures(samples: readonly Sample[]): string | undefined
   const [first] = failed;
   return (
     first &&
-    `${failed.length} of ${samples.length} episodes failed, and are left unscored. The first, for the prompt ${quote(first.example)}: ${first.failure ?? ''} To let the model learn from a bad call, catch the error and return it as the observation.`
+    `${failed.length} of ${samples.length} episodes failed, and are left unscored. The first, for the prompt ${quote(first.example)}: ${first.failure ?? ''}`
   );
 }
 

@@ -11,6 +11,9 @@ import {
   stepSchema,
 } from './environment.js';
 
+const catchAdvice =
+  'To let the model learn from a bad call, catch the error and return it as the observation.';
+
 /** The environment's side of one episode: its state, its share of time, and checks on its answers. */
 export class Session {
   private readonly ended = new AbortController();
@@ -55,7 +58,10 @@ export class Session {
         cause instanceof Overdue
           ? `passed the limit of ${this.episodes.episodeTimeout} s for an episode (--episode-timeout)`
           : `threw ${JSON.stringify(messageOf(cause).slice(0, 500))}`;
-      throw new PoloptError('ENVIRONMENT_FAILED', `The environment's ${name} ${what}.`, { cause });
+      const advice = name === 'step' && !(cause instanceof Overdue) ? ` ${catchAdvice}` : '';
+      throw new PoloptError('ENVIRONMENT_FAILED', `The environment's ${name} ${what}.${advice}`, {
+        cause,
+      });
     });
     const owner = `The result of the environment's ${name}`;
     const result = parse(owner, schema, answer, 'ENVIRONMENT_FAILED');

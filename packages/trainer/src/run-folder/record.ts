@@ -78,6 +78,21 @@ export function changesBetween(was: Described, is: Described, free = adjustable)
   return differences(comparable(was), comparable(is));
 }
 
+/** What a run writes beside its record. */
+const products = ['metrics.jsonl', 'completions.jsonl', 'summary.json', 'checkpoints', 'model'];
+
+/** Whether the run in a folder has anything to lose. One that failed before its first save has not. */
+async function hasSaved(folder: string): Promise<boolean> {
+  const holdsSomething = async (path: string): Promise<boolean> => {
+    const found = await stat(path).catch(unlessMissing);
+    if (!found?.isDirectory()) return Boolean(found?.size);
+    return (await readdir(path)).some((name) => !name.endsWith(partial));
+  };
+  return (await Promise.all(products.map((name) => holdsSomething(join(folder, name))))).some(
+    Boolean,
+  );
+}
+
 /** Throws if starting a run in `folder` would overwrite something. It changes nothing. */
 export async function checkFree(folder: string, resume: boolean): Promise<void> {
   if ((await stat(folder).catch(unlessMissing))?.isFile()) {
@@ -85,7 +100,7 @@ export async function checkFree(folder: string, resume: boolean): Promise<void> 
   }
   const names = (await readdir(folder).catch(unlessMissing)) ?? [];
   if (names.includes('run.json')) {
-    if (resume) return;
+    if (resume || !(await hasSaved(folder))) return;
     throw new PoloptError(
       'RUN_EXISTS',
       `${folder} already holds a run. Add --resume to continue it, or choose another --out.`,
@@ -94,8 +109,7 @@ export async function checkFree(folder: string, resume: boolean): Promise<void> 
   if (names.includes('comparison.json')) {
     throw new PoloptError('RUN_EXISTS', `${folder} holds a comparison. Choose another --out.`);
   }
-  const ours = ['metrics.jsonl', 'completions.jsonl', 'summary.json', 'checkpoints', 'model'];
-  const taken = ours.find((name) => names.includes(name) || names.includes(name + partial));
+  const taken = products.find((name) => names.includes(name) || names.includes(name + partial));
   if (taken) {
     throw new PoloptError(
       'RUN_EXISTS',
@@ -104,13 +118,13 @@ export async function checkFree(folder: string, resume: boolean): Promise<void> 
   }
 }
 
-/** Writes the record, unless the folder holds a different run. */
+/** Writes the record, unless the folder holds the work of a different run. */
 export async function claimRecord(
   folder: string,
   run: Omit<RunRecord, 'format' | 'version'>,
 ): Promise<void> {
   const stored = await readRecord(folder);
-  if (stored) {
+  if (stored && (await hasSaved(folder))) {
     const changes = changesBetween(stored, run);
     if (changes.length > 0) {
       throw new PoloptError(
