@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 
 import { choices, compose } from '../testing/compositions.js';
@@ -40,6 +41,17 @@ test('the default options are those that stored runs hold', async () => {
   ];
   const lines = options.map(([name, values = {}]) => `${name} ${JSON.stringify(values)}\n`);
   await expect(lines.join('')).toMatchFileSnapshot('../fixtures/default-options-v1.txt');
+});
+
+// PIPO's holds tensors, and has a fixture of its own.
+test('the state that version 1 stored of each step opens whole', () => {
+  const file = new URL('../fixtures/step-states-v1.json', import.meta.url);
+  const stored = JSON.parse(readFileSync(file, 'utf8'));
+  const adaptive = polopt.klPenalty({ adaptive: { target: 0.01, horizon: 100 } }).step;
+  const opened = [...makers.map(([, make]) => make().step), adaptive, ...polopt.powerFlow().steps]
+    .filter(({ name, state }) => state && name !== 'pipo')
+    .map(({ name, state }) => [name, state.schema.parse(stored[name])]);
+  expect(Object.fromEntries(opened)).toEqual(stored);
 });
 
 test.each(makers)('%s names itself when it refuses an option', (name, make) => {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 
 import { frozen } from '../testing/index.js';
@@ -90,4 +91,13 @@ test('misuse is refused', () => {
   expect(() => scheduler.record(state, [{ ...piece, prompt: 8 }])).toThrow('not in progress');
   expect(() => scheduler.record(state, [{ ...piece, logProbs: [] }])).toThrow('per token');
   expect(() => bubbleRatio([{ running: 3, duration: 1 }], { capacity: 2 })).toThrow('running');
+});
+
+test('a stored state of version 1 opens whole, and a later one is refused', () => {
+  const text = readFileSync(new URL('../fixtures/sorted-rl-v1.json', import.meta.url), 'utf8');
+  const [stored, scheduler] = [JSON.parse(text), sortedRl({ batchSize: 1, mode: 'partial' })];
+  const { requests, state } = scheduler.submit(scheduler.schema.parse(stored));
+  expect(state).toEqual(stored);
+  expect(requests).toEqual([{ prompt: 0, response: 0, tokens: [7] }]);
+  expect(() => scheduler.schema.parse({ ...stored, version: 2 })).toThrow('upgrade polopt');
 });

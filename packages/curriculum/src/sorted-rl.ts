@@ -30,6 +30,8 @@ const groupSchema = z.object({
   responses: z.array(z.object({ ...tokenFields, versions: z.array(index) })),
 });
 const stateSchema = z.object({
+  /** Of this format, since you store it yourself. */
+  version: z.literal(1, 'Expected 1. If a later polopt wrote it, upgrade polopt to open it'),
   /** How many prompts were loaded, and how many batches handed over. */
   loaded: index,
   updates: index,
@@ -112,16 +114,16 @@ export function sortedRl(options: SortedRlOptions = {}): SortedRlScheduler {
       finished: false,
     })),
   });
-  const load = ({ loaded, updates }: SortedRlState): SortedRlState => {
+  const load = ({ loaded, ...rest }: SortedRlState): SortedRlState => {
     const pool = Array.from({ length: batchesPerLoad * batchSize }, (_, i) => blank(loaded + i));
-    return { loaded: loaded + pool.length, updates, pool };
+    return { ...rest, loaded: loaded + pool.length, pool };
   };
   const isReady = ({ pool }: SortedRlState): boolean =>
     pool.length > 0 && pool.filter(isFinished).length >= Math.min(batchSize, pool.length);
 
   return {
     schema: stateSchema,
-    initial: { loaded: 0, updates: 0, pool: [] },
+    initial: { version: 1, loaded: 0, updates: 0, pool: [] },
     submit(given) {
       const state = given.pool.length > 0 ? given : load(given);
       const requests = state.pool.flatMap(({ prompt, responses }) =>
