@@ -56,16 +56,23 @@ test('FIPO with one update per batch warns that it is plain DAPO, unless a repla
   expect(advise(pipe(algorithm, pipo()), { updatesPerBatch: 1 })).toEqual([]);
 });
 
-test.each(['gspo', 'cispo', 'sapo', 'gmpo', 'vespo', 'dppo', 'offPolicyMask'] as const)(
-  '%s warns with one update per batch',
-  (name) => {
-    const algorithm = compose(grpo(), [polopt[name]()]);
-    expect(advise(algorithm, { updatesPerBatch: 1, sameEngine: true })).toEqual([
-      expect.stringContaining(`so ${name} `),
-    ]);
-    expect(advise(algorithm, { updatesPerBatch: 2, sameEngine: true })).toEqual([]);
-  },
-);
+test.each([
+  'gspo',
+  'cispo',
+  'sapo',
+  'gmpo',
+  'vespo',
+  'dppo',
+  'offPolicyMask',
+  'dro',
+  'klCov',
+] as const)('%s warns with one update per batch', (name) => {
+  const algorithm = compose(grpo(), [polopt[name]()]);
+  expect(advise(algorithm, { updatesPerBatch: 1, sameEngine: true })).toEqual([
+    expect.stringContaining(`so ${name} `),
+  ]);
+  expect(advise(algorithm, { updatesPerBatch: 2, sameEngine: true })).toEqual([]);
+});
 
 test.each([
   [pipe(grpo(), polopt.remax(), polopt.gr3()), 'biases remax'],

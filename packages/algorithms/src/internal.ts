@@ -15,3 +15,4 @@ export {
   type RecipeSpec,
 } from './catalogue/by-name.js';
 export type { Dice, Draws, Made } from './catalogue/entry.js';
+export { divergences, forms } from '@polopt/preference/internal';

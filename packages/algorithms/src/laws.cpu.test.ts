@@ -29,5 +29,5 @@ test('a trial has the optional columns of its step, but for those that a recipe 
     const { rows, tokens } = makeCase(0, 1, 1, extra);
     return (plugin.step.optional ?? []).filter((name) => !(name in rows || name in tokens));
   });
-  expect(new Set(absent)).toEqual(new Set(['tokenRewards', 'rewardWeights']));
+  expect(new Set(absent)).toEqual(new Set(['tokenRewards', 'rewardWeights', 'finalValues']));
 });

@@ -61,6 +61,8 @@ export {
   tokensAfter,
 } from './ops/rows.js';
 export { scoreHead } from './scoring/score-head.js';
+export { summaries, summarizeHead, type Summary } from './scoring/summaries.js';
+export { closedUp, fallingOrder, largestAmong } from './ops/order.js';
 export { shiftLeft } from './ops/scan.js';
 export { chunksOf, expm1, expm1MinusX, inPieces, toBool, toFloat } from './ops/safe.js';
 export {
@@ -89,6 +91,7 @@ export { columnOf, padded, valuesIn } from './batch/host.js';
 export { noiseWantedBy, noisyOutput } from './contracts/layer-noise.js';
 export {
   checkSampling,
+  checkTokens,
   checkUpdate,
   drawingSchema,
   readSequences,

@@ -1,3 +1,4 @@
+export { clipCov, clipCovLoss, type ClipCovLossOptions, type ClipCovOptions } from './clip-cov.js';
 export {
   type EntropyWeight,
   entropyWeightedAdvantages,
@@ -13,6 +14,7 @@ export {
   futureKl,
   type FutureKlOptions,
 } from './fipo.js';
+export { klCov, klCovLoss, type KlCovOptions } from './kl-cov.js';
 export {
   powerFlow,
   powerFlowLoss,

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { defineStep, type Plugin, type Tensors, withoutGradient } from '@polopt/core';
-import { checkShapes, lowest, parse, rowLengths, toBool, toFloat } from '@polopt/core/internal';
+import { checkShapes, largestAmong, parse, rowLengths, toFloat } from '@polopt/core/internal';
 import { z } from 'zod';
 
 const schema = z.strictObject({
@@ -22,15 +22,11 @@ export function topEntropyTokens(
   const { share } = parse('topEntropyTokens', schema, options);
   checkShapes('topEntropyTokens', input, { mask: 'B T', entropies: 'B T' });
   return withoutGradient(() => {
-    const live = toBool(input.mask);
-    const entropies = tf.where(live, toFloat(input.entropies), lowest);
-    const falling = tf.topk(tf.reshape(entropies, [-1]), entropies.size).values;
     // No value lies between this rank's and the interpolated quantile. The factor keeps a product
     // such as 0.7 × 10 from rounding down.
-    const last = tf.relu(tf.sub(tf.sum(rowLengths(live)), 1));
-    const rank = tf.minimum(tf.floor(tf.mul(last, share * (1 + 2e-7))), last);
-    const threshold = tf.gather(falling, tf.cast(tf.reshape(rank, [1]), 'int32'));
-    return tf.logicalAnd(live, tf.greaterEqual(entropies, threshold));
+    const last = tf.relu(tf.sub(tf.sum(rowLengths(input.mask)), 1));
+    const rank = tf.floor(tf.mul(last, share * (1 + 2e-7)));
+    return largestAmong(input.entropies, input.mask, tf.add(rank, 1));
   });
 }
 

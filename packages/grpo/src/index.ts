@@ -1,7 +1,9 @@
 export { cispo, type CispoOptions, cispoWeights } from './surrogates/cispo.js';
 export { drGrpo, type DrGrpoOptions } from './dr-grpo.js';
+export { dro, droLoss, type DroOptions } from './surrogates/dro.js';
 export { gdpo, gdpoAdvantages, type GdpoOptions } from './estimators/gdpo.js';
 export { gmpo, gmpoLoss, type GmpoOptions } from './surrogates/gmpo.js';
+export { gpg, gpgAdvantages, type GpgOptions } from './estimators/gpg.js';
 export {
   groupAdvantages,
   type GroupOptions,
@@ -25,6 +27,11 @@ export {
 } from './credit/itpo.js';
 export { lse, lseAdvantages, type LseOptions } from './estimators/lse.js';
 export { opo, opoAdvantages } from './estimators/opo.js';
+export {
+  optimalTokenAdvantages,
+  optimalTokenBaseline,
+  type OptimalTokenOptions,
+} from './estimators/optimal-token-baseline.js';
 export { passAtK, passAtKAdvantages } from './estimators/pass-at-k.js';
 export { promed, promedGains, type PromedOptions, promedRewards } from './credit/promed.js';
 export { prpo, prpoAdvantages, type PrpoOptions } from './estimators/prpo.js';

@@ -26,8 +26,9 @@ import {
   noisyOutput,
   parse,
   type Precision,
-  readSequences,
   scoped,
+  summaries,
+  type Summary,
   tensorOf,
   type TokenLimits,
 } from '@polopt/core/internal';
@@ -56,6 +57,7 @@ import { diagonalMasks, type Lora, targetsOf } from './model/lora.js';
 import { newValueHead } from './model/value-head.js';
 import { sample } from './sampling/sampler.js';
 import { score, type Scorer, type Scores, tracedScore } from './scoring.js';
+import { readJointly, sideOutputs } from './side-sequences.js';
 import { disposeAll } from './tensors.js';
 import type { Tokenizer } from './text/tokenizer.js';
 
@@ -85,7 +87,8 @@ export type PolicyParts = {
   readonly adapter?: { readonly lora: Lora; readonly weights: Weights; readonly blank: boolean };
 };
 
-const outputNames = ['entropies', 'values', 'refKl', 'oldKl'] as const;
+const summaryNames = Object.keys(summaries) as Summary[];
+const outputNames = ['entropies', 'values', 'refKl', 'oldKl', ...summaryNames, ...sideOutputs];
 
 const scoreSettings = z.object({
   temperature: z.number().positive(),
@@ -235,7 +238,7 @@ export class DecoderPolicy implements LocalPolicy {
   async score(sequences: Sequences, settings: Parameters<Policy['score']>[1]): Promise<Scores> {
     const { temperature, reference, outputs } = parse('score', scoreSettings, settings);
     const model = this.model(reference ? this.reference : this.trained);
-    const batch = await readSequences('score', this.tokenLimits, sequences);
+    const batch = await readJointly('score', this.tokenLimits, sequences, outputs);
     const scorer = { model, temperature, ...this.partsFor(outputs) };
     return this.budget.fit('in scoring', (limits) => score({ ...scorer, limits }, batch));
   }
@@ -392,7 +395,7 @@ export class DecoderPolicy implements LocalPolicy {
   private partsFor(
     outputs: readonly string[],
     kind: BatchKind = 'fresh',
-  ): Pick<Scorer, 'valueHead' | 'reference' | 'old'> {
+  ): Pick<Scorer, 'valueHead' | 'reference' | 'old' | 'summaries'> {
     const old = this.snapshots[kind === 'replay' ? 1 : 0];
     if (outputs.includes('oldKl') && !old) {
       throw new PoloptError(
@@ -404,6 +407,7 @@ export class DecoderPolicy implements LocalPolicy {
       ...(outputs.includes('values') && { valueHead: this.valueHead }),
       ...(outputs.includes('refKl') && { reference: this.model(this.reference) }),
       ...(outputs.includes('oldKl') && { old: this.model(old) }),
+      summaries: summaryNames.filter((name) => outputs.includes(name)),
     };
   }
 

@@ -50,6 +50,24 @@ const meanOf = async (policy: Policy, output: string, kind = 'fresh') =>
     })
   ).mean!;
 
+test('summaries are those of the whole distribution, at the temperature', async () => {
+  const policy = await loadFixture('qwen3', 'lora');
+  const logits = (await (await responseLogits(policy)).array()) as number[][];
+  const sum = (values: number[]) => values.reduce((a, b) => a + b);
+  const falling = logits.map((row) => {
+    const weights = row.map((logit) => Math.exp(logit / temperature)).sort((a, b) => b - a);
+    return weights.map((weight) => weight / sum(weights));
+  });
+  for (const [name, of] of Object.entries<(p: number[]) => number>({
+    topProbs: (p) => p[0]!,
+    runnerUpProbs: (p) => p[1]!,
+    sumProbSquared: (p) => sum(p.map((x) => x * x)),
+    selfCertainties: (p) => sum(p.map((x) => -Math.log(x * p.length) / p.length)),
+  })) {
+    await expectClose(await liveValues(policy, name), falling.map(of), 1e-4);
+  }
+});
+
 describe.each(['full', 'lora'] as const)('tuning %s', (tuning) => {
   test('refKl and oldKl are the KL of whole logits, each in its direction and from its weights', async () => {
     const policy = await loadFixture('qwen3', tuning);

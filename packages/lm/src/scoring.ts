@@ -8,7 +8,8 @@ import {
   scoped,
   scoreHead,
   type Sequence,
-  type SequenceBatch,
+  summarizeHead,
+  type Summary,
 } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { setImmediate } from 'node:timers/promises';
@@ -23,6 +24,7 @@ import type { Noise } from './model/noise.js';
 import type { Tier } from './model/attention/packing.js';
 import { attentionStreams } from './model/attention/spans.js';
 import { valuesFrom } from './model/value-head.js';
+import type { JointBatch } from './side-sequences.js';
 import type { Fit } from './training/pieces.js';
 
 /** A model, and what else to score with. Each extra part adds one output. */
@@ -36,6 +38,8 @@ export type Scorer = {
   readonly reference?: Model;
   /** Gives `oldKl`, KL(old ‖ model), with no gradient. */
   readonly old?: Model;
+  /** Each gives the output of its name, with no gradient. */
+  readonly summaries?: readonly Summary[];
 };
 
 /** The outputs of a {@link Scorer}. */
@@ -106,7 +110,7 @@ export const fitWithin =
 
 /** The scores of a pass's response tokens, packed, given the hidden states of all its tokens. */
 function scorePass(scorer: Scorer, pass: Pass, all: tf.Tensor): Scores {
-  const { model, temperature, limits, valueHead, reference, old } = scorer;
+  const { model, temperature, limits, valueHead, reference, old, summaries = [] } = scorer;
   const targets = pass.sequences.flatMap(({ response }) => response);
   const headOf = (decoder: Model, hidden = hiddenStates(decoder, pass.tiers)): Head => ({
     hidden: tf.slice(hidden, at(hidden.shape, 0) - targets.length),
@@ -119,15 +123,16 @@ function scorePass(scorer: Scorer, pass: Pass, all: tf.Tensor): Scores {
     ...(valueHead && { values: valuesFrom(valueHead, own.hidden) }),
     ...(reference && { refKl: chunkedExactKl(own, headOf(reference), { temperature }) }),
     ...(old && { oldKl: withoutGradient(() => chunkedExactKl(headOf(old), own, { temperature })) }),
+    ...summarizeHead(own, summaries, temperature),
   };
 }
 
 /** Moves the packed scores of all passes to their places in `[B,T]`, with 0 elsewhere. */
 function unpack(
-  { valueHead, reference, old }: Scorer,
+  { valueHead, reference, old, summaries = [] }: Scorer,
   passes: readonly Pass[],
   scores: readonly Scores[],
-  [rows, width]: SequenceBatch['shape'],
+  { shape: [rows, width], apart = (all) => all }: JointBatch,
 ): Scores {
   const sources = new Int32Array(rows * width);
   let source = 1;
@@ -137,19 +142,20 @@ function unpack(
   const indices = tf.tensor(sources, [rows, width], 'int32');
   const place = (name: string): tf.Tensor =>
     gatherRows(tf.concat([tf.zeros([1]), ...scores.flatMap((part) => part[name] ?? [])]), indices);
-  return {
+  return apart({
     logProbs: place('logProbs'),
     entropies: place('entropies'),
     ...(valueHead && { values: place('values') }),
     ...(reference && { refKl: place('refKl') }),
     ...(old && { oldKl: place('oldKl') }),
-  };
+    ...Object.fromEntries(summaries.map((name) => [name, place(name)])),
+  });
 }
 
 /** `[B,T]` scores with no gradient. */
-export function score(scorer: Scorer, { sequences, shape }: SequenceBatch): Promise<Scores> {
+export function score(scorer: Scorer, batch: JointBatch): Promise<Scores> {
   const { model, limits } = scorer;
-  const passes = planPasses(model.architecture, sequences, limits);
+  const passes = planPasses(model.architecture, batch.sequences, limits);
   return scoped(async (own) => {
     const scores = own<Scores[]>([]);
     for (const pass of passes) {
@@ -157,7 +163,7 @@ export function score(scorer: Scorer, { sequences, shape }: SequenceBatch): Prom
       scores.push(await attempt(() => tf.tidy(run)));
       await setImmediate();
     }
-    return attempt(() => tf.tidy(() => unpack(scorer, passes, scores, shape)));
+    return attempt(() => tf.tidy(() => unpack(scorer, passes, scores, batch)));
   });
 }
 
@@ -167,11 +173,11 @@ export function score(scorer: Scorer, { sequences, shape }: SequenceBatch): Prom
  */
 export function tracedScore(
   scorer: Scorer & { readonly noise?: Noise | undefined },
-  { sequences, shape }: SequenceBatch,
+  batch: JointBatch,
   trace: Trace,
 ): Scores {
   const { model, limits, noise } = scorer;
-  const passes = planPasses(model.architecture, sequences, limits);
+  const passes = planPasses(model.architecture, batch.sequences, limits);
   let saved = 0;
   const scores = passes.map((pass, index) => {
     const more = savedValues(model.architecture, pass);
@@ -181,5 +187,5 @@ export function tracedScore(
     const hidden = tracedHiddenStates(model, pass.tiers, trace, recompute, ownNoise);
     return scorePass(scorer, pass, hidden);
   });
-  return unpack(scorer, passes, scores, shape);
+  return unpack(scorer, passes, scores, batch);
 }

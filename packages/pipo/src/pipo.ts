@@ -44,6 +44,7 @@ const storedBatch = z.looseObject({
     groupIds: z.array(z.int()),
     lengths: z.array(z.int()),
     wholeGroups: z.boolean(),
+    wholeBatches: z.literal(true).optional(),
   }),
 });
 const stateSchema = z.strictObject({

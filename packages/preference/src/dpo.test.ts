@@ -30,8 +30,14 @@ afterEach(() => tf.disposeVariables());
 const softplus = (x: number) => Math.log1p(Math.exp(x));
 
 test.each(loadVectors('loss-dpo'))('matches TRL: $name', async ({ params, inputs, expected }) => {
-  const { lossType, beta } = params;
-  const options = lossType === 'sigmoid_norm' ? { beta, perToken: true } : { beta, form: lossType };
+  const { lossType, divergence, ...rest } = params;
+  const options = {
+    ...rest,
+    ...(lossType === 'sigmoid_norm'
+      ? { perToken: true }
+      : { form: lossType.replace(/_(.)/, (_, next) => next.toUpperCase()) }),
+    divergence: { forward_kl: 'forwardKl', js_divergence: 'jensenShannon' }[divergence],
+  };
   const [rewards, groupIds] = [
     [1, 1, 1, 1, 0, 0, 0, 0],
     [0, 1, 2, 3, 0, 1, 2, 3],
@@ -40,12 +46,18 @@ test.each(loadVectors('loss-dpo'))('matches TRL: $name', async ({ params, inputs
   const given: any = { ...tensors(inputs), pairs };
   const { loss, pairLosses } = dpoLoss(given, options);
   await expectClose(loss, expected.loss);
-  await expectClose(tf.sum(pairLosses, 1), [...expected.pairLosses, 0, 0, 0, 0]);
+  // TRL lists the losses of the sorting forms by rank, and we leave each with its pair.
+  const listed = (losses) =>
+    lossType.startsWith('aot') ? losses.toSorted((a, b) => a - b) : losses;
+  await expectClose(
+    listed([...(await tf.sum(pairLosses, 1).data())]),
+    listed([...expected.pairLosses, 0, 0, 0, 0]),
+  );
   const slope = tf.grad((logProbs) => dpoLoss({ ...given, logProbs }, options).loss);
   await expectClose(slope(given.logProbs), expected.grad);
 
   // TRL's metrics are of whole responses, even where its loss is per token.
-  const names = ['sigmoid', 'hinge'].includes(lossType) && {
+  const names = !['sigmoid_norm', 'ipo'].includes(lossType) && {
     chosenReward: 'dpo/chosen_reward',
     rejectedReward: 'dpo/rejected_reward',
     margin: 'dpo/margin',
@@ -74,6 +86,19 @@ test.each([
   [2000, {}, 0],
 ])('a margin of %d with %o costs %d', async (h, options, expected) => {
   await expectClose(dpoLoss(tensors(onePair(h)), options).loss, expected);
+});
+
+test.each([
+  { form: 'discopop' },
+  { form: 'exoPair', labelSmoothing: 0.1 },
+  { divergence: 'forwardKl' },
+] as const)('margins that overflow an exponential leave %o finite', async (options) => {
+  for (const given of [-2000, 2000].map((h) => tensors(onePair(h)))) {
+    const { value, grad } = tf.valueAndGrad(
+      (logProbs) => dpoLoss({ ...given, logProbs }, options).loss,
+    )(given.logProbs);
+    expect([...(await value.data()), ...(await grad.data())].every(Number.isFinite)).toBe(true);
+  }
 });
 
 test('a huge margin has a finite gradient', async () => {
@@ -105,6 +130,11 @@ test.each([1, 4, 8])('groups give the mean over their pairs, in pieces of %d', a
   await expectClose(grads[table.name]!, [-a, c, -b, a + b, -c, 0, 0, 0]);
 });
 
+test.each(['aot', 'aotUnpaired'] as const)('%s keeps a mini-batch in one piece', async (form) => {
+  const { batch } = await prepared(dpo({ form }), groups);
+  expect(microBatches(batch, { size: 1 }).map(({ mask }) => mask.shape)).toEqual([[8, 1]]);
+});
+
 test('pairs are ranked by shaped rewards, and ties give no loss and no gradient', async () => {
   const tied = {
     rewards: [1, 1],
@@ -131,13 +161,16 @@ test('warns of an estimator, whose advantages it does not read', () => {
   expect(advise(pipe(dpo(), rawReward), {})).toEqual([expect.stringContaining('Remove rawReward')]);
 });
 
-test('refuses bad shapes, and smoothing that its form would ignore', async () => {
+test('refuses bad shapes, and options that its form would ignore', async () => {
   await expectChecksShapes(dpoLoss, onePair(1));
-  await expectRefusal(
-    () => dpo({ form: 'ipo', labelSmoothing: 0.1 }),
-    'INVALID_OPTION',
-    'Only the sigmoid form',
-  );
+  for (const [options, message] of [
+    [{ form: 'ipo', labelSmoothing: 0.1 }, 'take "labelSmoothing"'],
+    [{ form: 'exoPair' }, 'needs a "labelSmoothing"'],
+    [{ form: 'aot', divergence: 'forwardKl' }, 'take another "divergence"'],
+    [{ tau: 1 }, 'takes "tau"'],
+  ] as const) {
+    await expectRefusal(() => dpo(options), 'INVALID_OPTION', message);
+  }
 });
 
 describe('laws', () => {
@@ -145,6 +178,8 @@ describe('laws', () => {
     { beta: 1, labelSmoothing: 0.1 },
     { beta: 1, form: 'ipo' },
     { beta: 2, form: 'hinge' },
+    { beta: 1, form: 'aot', tailWeight: 0.5 },
+    { beta: 1, form: 'discopop', divergence: 'jensenShannon', tau: 1 },
   ];
   testLaws(fc.constantFrom(...settings.map((each) => pipe(dpo(each), nearReference))), { runs: 6 });
 });

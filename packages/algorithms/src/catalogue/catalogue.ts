@@ -176,6 +176,10 @@ export const catalogue: readonly Section[] = [
         exports: [plugin('gdpo', polopt.gdpo), 'gdpoAdvantages'],
         verified: 'peer vectors (verl, TRL)',
       }),
+      method('GPG', 'grpo-variants.md', 'Chu et al. 2025', {
+        exports: [plugin('gpg', polopt.gpg), 'gpgAdvantages'],
+        verified: 'peer vectors (verl)',
+      }),
       method('GSPO', 'grpo-variants.md#policy-terms', 'Zheng et al. 2025', {
         // The gradient of the token form is by design not that of its value, so it is no trial.
         exports: [
@@ -200,6 +204,10 @@ export const catalogue: readonly Section[] = [
       method('VESPO', 'grpo-variants.md#policy-terms', 'TRL’s code', {
         exports: [plugin('vespo', polopt.vespo)],
         verified: 'peer vectors (TRL)',
+      }),
+      method('DRO', 'grpo-variants.md#dro', 'verl’s code', {
+        exports: [plugin('dro', polopt.dro, { beta: 1 }), 'droLoss'],
+        verified: 'peer vectors (verl)',
       }),
       method('Top-entropy mask', 'erpo.md', 'Wang et al. 2025', {
         exports: [
@@ -291,9 +299,9 @@ export const catalogue: readonly Section[] = [
   {
     title: 'Objectives',
     methods: [
-      method('DPO, IPO, hinge', 'objectives.md#dpo', 'Rafailov et al. 2023', {
+      method('DPO and its forms', 'objectives.md#dpo', 'Rafailov et al. 2023', {
         exports: [recipe('dpo', polopt.dpo), 'dpoLoss'],
-        verified: 'peer vectors (TRL); label smoothing is second-hand',
+        verified: 'peer vectors (TRL); label smoothing in `sigmoid` is second-hand',
       }),
       method('RLSF', 'objectives.md#pairs-ranked-by-confidence', '2507.21931', {
         exports: [
@@ -330,6 +338,15 @@ export const catalogue: readonly Section[] = [
         },
         verified: 'authors’ code',
       }),
+      method('Clip-cov', 'erpo.md#clip-cov-and-kl-cov', 'Cui et al. 2025', {
+        // A draw from more tokens than its quota goes by their places, so it is no trial.
+        exports: [plugin('clipCov', polopt.clipCov, { fraction: 1, covLow: 0.2 }), 'clipCovLoss'],
+        verified: 'peer vectors (verl) for the plain function',
+      }),
+      method('KL-cov', 'erpo.md#clip-cov-and-kl-cov', 'Cui et al. 2025', {
+        exports: [plugin('klCov', polopt.klCov, { fraction: 0.3, coefficient: 1 }), 'klCovLoss'],
+        verified: 'peer vectors (verl) for the plain function',
+      }),
       method('GRRM’s term', 'objectives.md#the-positive-advantage-term', '2602.14028', {
         exports: [
           plugin('positiveAdvantageTerm', polopt.positiveAdvantageTerm, { coefficient: 1 }),
@@ -359,6 +376,19 @@ export const catalogue: readonly Section[] = [
   {
     title: 'Advantages',
     methods: [
+      method(
+        'Optimal token baseline',
+        'grpo-variants.md#the-optimal-token-baseline',
+        'verl’s code',
+        {
+          exports: [
+            plugin('optimalTokenBaseline', polopt.optimalTokenBaseline),
+            'optimalTokenAdvantages',
+          ],
+          tokens: { sumProbSquared: ({ logProb }) => (1 + Math.exp(2 * logProb)) / 2 },
+          verified: 'peer vectors (verl)',
+        },
+      ),
       method('PRPO', 'advantages.md#prpo', '2510.17385', {
         exports: [plugin('prpo', polopt.prpo, { alpha: 0.4 }), 'prpoAdvantages'],
         rows: { viewIds: ({ below }) => below(2) },

@@ -1,4 +1,5 @@
 /** `polopt sft` and `polopt dpo`, which learn from replies that the data gives. */
+import { divergences, forms } from '@polopt/algorithms/internal';
 import { trainDpo, trainSft } from '@polopt/trainer';
 import { lessonSchema } from '@polopt/trainer/internal';
 import { Command } from 'commander';
@@ -63,9 +64,21 @@ const dpoSettings = {
     .default(0.1)
     .describe('the higher it is, the nearer the model stays to the one it started from'),
   form: z
-    .enum(['sigmoid', 'ipo', 'hinge'])
+    .enum(Object.keys(forms) as (keyof typeof forms)[])
     .default('sigmoid')
-    .describe('the loss of a pair: sigmoid, ipo or hinge'),
+    .describe(`the loss of a pair: ${Object.keys(forms).join(', ')}`),
+  divergence: z
+    .enum(Object.keys(divergences) as (keyof typeof divergences)[])
+    .optional()
+    .describe(
+      `what holds the model near its start: ${Object.keys(divergences).join(', ')} (default: reverseKl)`,
+    ),
+  tailWeight: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("the weight of tokens past the length of a pair's shorter reply (default: 1)"),
   labelSmoothing: z
     .number()
     .min(0)

@@ -39,6 +39,8 @@ export type Layout = {
   lengths: number[];
   /** Whether some step needs groups whole in micro-batches too. */
   wholeGroups: boolean;
+  /** Set if some step needs each mini-batch in one piece. */
+  wholeBatches?: true;
 };
 
 /** Rollouts that are ready for the loss, with their extra columns. `tf.dispose` frees one. */

@@ -87,7 +87,7 @@ export function microBatches<Whole extends Batch>(
   options: MicroBatchOptions,
 ): Whole[] {
   const settings = parse('microBatches', microSchema, options);
-  const { groupIds, lengths, wholeGroups } = layoutOf('microBatches', batch);
+  const { groupIds, lengths, wholeGroups, wholeBatches } = layoutOf('microBatches', batch);
   const { size = Infinity, maxTokens = Infinity, tokensPerRow = lengths } = settings;
   if (tokensPerRow.length !== lengths.length) {
     throw new PoloptError(
@@ -95,6 +95,7 @@ export function microBatches<Whole extends Batch>(
       `microBatches: "tokensPerRow" has ${tokensPerRow.length} entries, but the batch has ${lengths.length} rows.`,
     );
   }
+  if (wholeBatches) return cut(batch, [[...groupIds.keys()]]);
   const units = wholeGroups ? rowsByGroup(groupIds) : groupIds.map((_, row) => [row]);
   return cut(batch, pack(units, size, tokensPerRow, maxTokens));
 }

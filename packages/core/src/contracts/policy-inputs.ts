@@ -25,7 +25,7 @@ export type SequenceBatch = {
 };
 
 /** Throws unless the model can read `prompt` and `response`, and add `more` tokens. */
-function checkTokens(
+export function checkTokens(
   owner: string,
   limits: TokenLimits,
   { prompt, response = [] }: { prompt: readonly number[]; response?: readonly number[] },

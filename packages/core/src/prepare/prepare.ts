@@ -170,7 +170,9 @@ async function toBatch(
   }
   const { columns, groupIds, lengths } = table;
   const wholeGroups = algorithm.steps.some((step) => step.wholeGroups);
-  return { ...columns, kind: 'fresh', layout: { groupIds, lengths, wholeGroups } } as Batch;
+  const wholeBatches = algorithm.steps.some((step) => step.wholeBatches);
+  const layout = { groupIds, lengths, wholeGroups, ...(wholeBatches && { wholeBatches }) };
+  return { ...columns, kind: 'fresh', layout } as Batch;
 }
 
 function toTable(runner: HookRunner, given: Table['columns'], rows: HostRows): Table {

@@ -29,6 +29,7 @@ const definitionSchema = z.strictObject({
   state: z.strictObject({ schema: z.instanceof(z.ZodType), initial: z.unknown() }).optional(),
   rejectedLeaveCount: z.boolean().optional(),
   wholeGroups: z.boolean().optional(),
+  wholeBatches: z.boolean().optional(),
   needsNoGroups: z.boolean().optional(),
   uncentered: z.boolean().optional(),
   needsNoRewards: z.boolean().optional(),

@@ -49,6 +49,8 @@ export type StepTraits<
   readonly rejectedLeaveCount?: boolean;
   /** Whether micro-batches must keep groups whole. */
   readonly wholeGroups?: boolean;
+  /** Whether its loss needs all the rows of a mini-batch together, which is then never split. */
+  readonly wholeBatches?: boolean;
   /** Whether its estimator works with one response per prompt. */
   readonly needsNoGroups?: boolean;
   /**

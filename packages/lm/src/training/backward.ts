@@ -1,12 +1,6 @@
 /** The gradient of a mini-batch's loss by a decoder's variables, within the memory that there is. */
 import type { Algorithm, Batch, gradients, Sequences } from '@polopt/core';
-import {
-  attempt,
-  GradientSum,
-  scoped,
-  type SequenceBatch,
-  type TokenLimits,
-} from '@polopt/core/internal';
+import { attempt, GradientSum, scoped, type TokenLimits } from '@polopt/core/internal';
 import type * as tf from '@tensorflow/tfjs';
 import { setImmediate } from 'node:timers/promises';
 
@@ -15,6 +9,7 @@ import type { Architecture } from '../model/architecture.js';
 import { Trace } from '../model/layer.js';
 import { inSavablePieces } from './pieces.js';
 import { fitWithin, type Scores } from '../scoring.js';
+import { type JointBatch, readJointly } from '../side-sequences.js';
 
 type Micro = Batch<Sequences>;
 
@@ -24,7 +19,7 @@ export type Differentiation = {
   readonly variables: readonly tf.Variable[];
   readonly limits: Limits;
   /** The model's outputs, differentiable for as long as `trace` lives. */
-  readonly score: (micro: Micro, sequences: SequenceBatch, trace: Trace) => Scores;
+  readonly score: (micro: Micro, sequences: JointBatch, trace: Trace) => Scores;
 };
 
 /** The caller owns the result. */
@@ -35,11 +30,11 @@ export const differentiate = (
 ): Promise<ReturnType<typeof gradients>> =>
   scoped(async (own) => {
     const model = (micro: Micro): Scores =>
-      score(micro, sequencesOf.get(micro) as SequenceBatch, trace);
+      score(micro, sequencesOf.get(micro) as JointBatch, trace);
     const sum = own(new GradientSum(algorithm, model, { variables }));
     const trace = own(new Trace(true));
     const pieces = await inSavablePieces(
-      tokenLimits,
+      (micro) => readJointly('accumulate', tokenLimits, micro, algorithm.outputs),
       microBatches,
       fitWithin(architecture, limits),
       own,

@@ -1,4 +1,4 @@
-import { scoped } from '@polopt/core/internal';
+import { readSequences, scoped } from '@polopt/core/internal';
 import { expectNoLeak } from '@polopt/core/testing';
 import { expect, test } from 'vitest';
 
@@ -16,9 +16,10 @@ test.each([
     const layout = { groupIds: [0, 0, 0, 1, 2, 3], lengths: [1, 1, 1, 1, 1, 1], wholeGroups };
     const batch = { ...batchOf(rows), layout };
     const fit = ({ sequences }) => ({ savesAll: sequences.length <= 2, passes });
+    const read = (micro) => readSequences('test', architecture, micro);
     await expectNoLeak(() =>
       scoped(async (own) => {
-        const pieces = new Map(await inSavablePieces(architecture, [batch], fit, own));
+        const pieces = new Map(await inSavablePieces(read, [batch], fit, own));
         const responses = [...pieces.values()].map(({ sequences }) =>
           sequences.map(({ response }) => response),
         );

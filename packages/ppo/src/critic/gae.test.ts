@@ -36,6 +36,28 @@ test.each([9, NaN, -Infinity])('steps over tool output whose value is %d', async
   await expectClose(discountedReturns(input, { gamma: 0.5 }), [[0.5, 0, 1]], 0);
 });
 
+test('an episode that a time limit cut off is worth as much as one that goes on', async () => {
+  // A reward of 1 for ever is worth 2 at a gamma of 1/2, so a critic that says 2 is never surprised.
+  const mask = [
+    [1, 0, 1, 0],
+    [1, 1, 0, 0],
+  ];
+  const [rewards, values] = [1, 2].map((x) => Array(2).fill([x, x, x, x]));
+  const [finalValues, options] = [[2, 0], { gamma: 0.5, lambda: 1 }];
+  const returns = [
+    [2, 0, 2, 0],
+    [1.5, 1, 0, 0],
+  ];
+  await expectClose(gae(tensors({ mask, rewards, values, finalValues }), options).returns, returns);
+  const { batch } = await prepared(ppo(options), {
+    mask,
+    tokenRewards: rewards,
+    values,
+    finalValues,
+  });
+  await expectClose(batch.returns, returns);
+});
+
 test('the outcome falls on the last live token, beside token rewards', async () => {
   const { batch } = await prepared(ppo({ gamma: 0, whiten: false }), {
     rewards: [1, 2, 4],

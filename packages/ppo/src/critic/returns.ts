@@ -42,6 +42,10 @@ export function discountedReturns(
   return withoutGradient(() => zeroMasked(sumOverLive(rewards, mask, gamma), mask));
 }
 
+/** `[B,T]`, with each of `values [B]` on its row's last live token and 0 elsewhere. */
+export const onLastToken = (values: tf.Tensor, mask: tf.Tensor): tf.Tensor =>
+  overTokens(values, tf.logicalAnd(toBool(mask), tf.equal(tokensAfter(mask), 0)));
+
 /** The reward of each token: the outcome on a row's last live token, plus any `tokenRewards`. */
 export const rewardsPerToken = ({
   rewards,
@@ -49,9 +53,6 @@ export const rewardsPerToken = ({
   tokenRewards,
 }: Tensors<'rewards' | 'mask'> & Partial<Tensors<'tokenRewards'>>): tf.Tensor =>
   withoutGradient(() => {
-    const outcome = overTokens(
-      rewards,
-      tf.logicalAnd(toBool(mask), tf.equal(tokensAfter(mask), 0)),
-    );
+    const outcome = onLastToken(rewards, mask);
     return tokenRewards ? tf.add(outcome, tokenRewards) : outcome;
   });

@@ -20,6 +20,7 @@ import {
   lowest,
   parse,
   rowSum,
+  summaries,
   toBool,
   toFloat,
 } from '@polopt/core/internal';
@@ -74,10 +75,7 @@ export function selfCertainty(input: Tensors<'logits'>): tf.Tensor {
   const logits = (input as Partial<typeof input> | undefined)?.logits;
   checkTensor('selfCertainty', 'logits', logits);
   checkShapes('selfCertainty', input, { logits: logits.rank === 2 ? 'B V' : 'B T V' });
-  return withoutGradient(() => {
-    const shifted = tf.sub(toFloat(logits), tf.max(toFloat(logits), -1, true));
-    return tf.sub(tf.log(tf.mean(tf.exp(shifted), -1)), tf.mean(shifted, -1));
-  });
+  return withoutGradient(() => summaries.selfCertainties(toFloat(logits)));
 }
 
 /**

@@ -137,9 +137,8 @@ export const trainSft = (options: SftOptions): Promise<Summary> =>
  * The run folder, resuming and the events are those of {@link train}.
  */
 export async function trainDpo(options: TrainDpoOptions): Promise<Summary> {
-  const { beta, form, labelSmoothing, perToken, learningRate = 5e-5, ...rest } = options;
-  return trainOn('trainDpo', dpo({ beta, form, labelSmoothing, perToken }), preferenceIn, {
-    ...rest,
-    learningRate,
-  });
+  const { beta, form, labelSmoothing, perToken, divergence, tailWeight, tau, ...rest } = options;
+  const algorithm = dpo({ beta, form, labelSmoothing, perToken, divergence, tailWeight, tau });
+  const { learningRate = 5e-5 } = rest;
+  return trainOn('trainDpo', algorithm, preferenceIn, { ...rest, learningRate });
 }
