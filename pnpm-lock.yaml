@@ -525,6 +525,9 @@ importers:
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
+      d3-array:
+        specifier: ^3.2.5
+        version: 3.2.5
       fraction.js:
         specifier: ^5.3.4
         version: 5.3.4

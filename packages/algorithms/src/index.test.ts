@@ -20,7 +20,7 @@ test('the laws cover every plug-in, and each bears the name that it is exported 
 test('the default options are those that stored runs hold', async () => {
   const { ppo, drGrpo, trm, dpo, powerFlow, hive, heapa, gaussianCurriculum } = polopt;
   const recipes = [ppo(), grpo(), drGrpo(), dapo(), trm(), dpo(), powerFlow()];
-  const curricula = [hive(), heapa(), gaussianCurriculum()];
+  const curricula = [hive(), heapa(), gaussianCurriculum(), polopt.guidedCurriculum()];
   const options = [
     ...recipes.flatMap(({ name, steps }) =>
       steps.map((step) => [`${name}: ${step.name}`, step.options]),

@@ -1,5 +1,6 @@
 /** The guided replay of TaoSR-AGRL (arXiv 2510.08048), from a second-hand account of the paper. */
-import { parse } from '@polopt/core/internal';
+import { type Curriculum, PoloptError, type Prompt } from '@polopt/core';
+import { deriveSeed, jsonIn, parse, permutation } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import { mean } from './numbers.js';
@@ -17,11 +18,21 @@ const groupSchema = z
     'Every response of a group needs as many scores',
   );
 
-/** Options of {@link guidedReplay}. */
+/** Options of {@link guidedReplay} and {@link guidedCurriculum}. */
 export type GuidedReplayOptions = z.input<typeof schema>;
 
 /** A response's reward, and its score on each dimension that a hint could help with. */
 export type GuidedResponse = { readonly reward: number; readonly scores: readonly number[] };
+
+/** The dimensions on which a group needs a hint, or null if it did well enough. */
+function hintsFor(group: readonly GuidedResponse[], threshold: number): number[] | null {
+  // Rewards that all equal the threshold have differences of exactly 0, whatever their sum rounds to.
+  const excess = (values: number[]): number => mean(values.map((value) => value - threshold));
+  if (excess(group.map(({ reward }) => reward)) > 0) return null;
+  return [...(group[0]?.scores.keys() ?? [])].filter(
+    (dimension) => excess(group.map(({ scores }) => scores[dimension] ?? 0)) < 0,
+  );
+}
 
 /**
  * Replaces each group whose mean reward is at most `threshold` by what `resample` gives. It is told the
@@ -36,18 +47,96 @@ export async function guidedReplay<Response extends GuidedResponse>(
   options: GuidedReplayOptions = {},
 ): Promise<{ groups: (readonly Response[])[]; hints: (number[] | null)[] }> {
   const { threshold } = parse('guidedReplay', schema, options);
-  // Rewards that all equal the threshold have differences of exactly 0, whatever their sum rounds to.
-  const excess = (values: number[]): number => mean(values.map((value) => value - threshold));
   const hints = parse('guidedReplay', z.array(groupSchema), groups, 'INVALID_VALUE').map((group) =>
-    excess(group.map(({ reward }) => reward)) > 0
-      ? null
-      : [...(group[0]?.scores.keys() ?? [])].filter(
-          (dimension) => excess(group.map(({ scores }) => scores[dimension] ?? 0)) < 0,
-        ),
+    hintsFor(group, threshold),
   );
   const replaced = groups.map(async (group, index) => {
     const dimensions = hints[index];
     return dimensions ? resample(index, dimensions) : group;
   });
   return { groups: await Promise.all(replaced), hints };
+}
+
+const stateSchema = z.object({
+  seed: z.int().nonnegative(),
+  /** How many prompts the data has, and how many have been drawn. */
+  size: z.int().positive(),
+  drawn: z.int().nonnegative(),
+});
+
+/** What {@link guidedCurriculum} remembers. */
+export type GuidedCurriculumState = z.output<typeof stateSchema>;
+
+const hint = z.union([z.string(), z.number().transform(String)]).nullish();
+const hintsSchema = z.union(
+  [hint, z.array(hint)],
+  'Expected text, or a list with text for each reward',
+);
+
+/** An example's hint for each reward. In a table's cell, a list is JSON. */
+function hintsIn({ hints }: Readonly<Record<string, unknown>>, owner = 'An example'): string[] {
+  const listed = typeof hints === 'string' && jsonIn(hints);
+  const given = parse(
+    `${owner}: "hints"`,
+    hintsSchema,
+    Array.isArray(listed) ? listed : hints,
+    'INVALID_DATA',
+  );
+  return [given].flat().map((text) => text?.trim() ?? '');
+}
+
+/** The prompt with lines in front of its text, or of its last message. */
+function prefixed(prompt: Prompt, lines: readonly string[]): Prompt {
+  const before = (text: string): string => [...lines, text].join('\n');
+  if (typeof prompt === 'string') return before(prompt);
+  return prompt.map((message, i) =>
+    i === prompt.length - 1 ? { ...message, content: before(message.content) } : message,
+  );
+}
+
+/**
+ * {@link guidedReplay} for the trainer. Prompts come in shuffled passes, and a group that fails is sampled
+ * again with hints in front of its prompt. The column `hints` has one for each reward, in their order.
+ */
+export function guidedCurriculum(
+  options: GuidedReplayOptions = {},
+): Curriculum<GuidedCurriculumState> {
+  const settings = parse('guided', schema, options);
+  return {
+    name: 'guided',
+    options: settings,
+    schema: stateSchema,
+    check({ examples }) {
+      const all = examples.flatMap((example, i) =>
+        hintsIn(example, `The guided curriculum, example ${i + 1}`),
+      );
+      if (all.some(Boolean)) return;
+      throw new PoloptError(
+        'INVALID_DATA',
+        'The guided curriculum has nothing to help with. Give the data a column "hints".',
+      );
+    },
+    start: ({ seed, examples }) => ({ seed, size: examples.length, drawn: 0 }),
+    choose({ seed, size, drawn }, { count }) {
+      const prompts: number[] = [];
+      while (prompts.length < count) {
+        const [pass, place] = [
+          Math.floor((drawn + prompts.length) / size),
+          (drawn + prompts.length) % size,
+        ];
+        prompts.push(
+          ...permutation(size, deriveSeed(seed, pass)).slice(place, place + count - prompts.length),
+        );
+      }
+      return { prompts, state: { seed, size, drawn: drawn + count } };
+    },
+    observe: (state) => ({ state }),
+    secondTry(example, responses) {
+      const hints = hintsIn(example);
+      const lines = hintsFor(responses, settings.threshold)?.flatMap(
+        (dimension) => hints[dimension] || [],
+      );
+      return lines?.length ? prefixed(example.prompt, lines) : undefined;
+    },
+  };
 }

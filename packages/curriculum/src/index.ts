@@ -4,7 +4,13 @@ export {
   type GaussianCurriculumState,
   gaussianPromptProbabilities,
 } from './gaussian.js';
-export { type GuidedResponse, guidedReplay, type GuidedReplayOptions } from './guided-replay.js';
+export {
+  guidedCurriculum,
+  type GuidedCurriculumState,
+  type GuidedResponse,
+  guidedReplay,
+  type GuidedReplayOptions,
+} from './guided-replay.js';
 export { heapa, type HeapaCurriculum } from './heapa.js';
 export type { HeapaOptions, HeapaState } from './heapa-state.js';
 export { hive, hiveAcceptance, hiveBand, type HiveOptions, type HiveState } from './hive.js';

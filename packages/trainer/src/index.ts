@@ -11,6 +11,14 @@ export type {
   TurnResult,
   Turn,
 } from './episodes/environment.js';
+export type {
+  ColumnEntry,
+  ColumnNumber,
+  ColumnSegment,
+  ColumnSource,
+  ColumnValue,
+  ColumnValues,
+} from './columns/source.js';
 export { evaluate, type EvaluateOptions, type Evaluation } from './evaluate.js';
 export { exactReward, type ExactRewardOptions } from './rewards/exact-reward.js';
 export type { StepMetrics } from './step/learn.js';
@@ -25,6 +33,7 @@ export type { Pace } from './rewards/calls.js';
 export {
   batchReward,
   type BatchRewardFunction,
+  type ColumnInput,
   type Reward,
   type RewardFunction,
   type RewardInput,

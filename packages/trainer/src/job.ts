@@ -7,6 +7,7 @@ import {
 } from '@polopt/core';
 import { deriveSeed } from '@polopt/core/internal';
 
+import type { Supply } from './columns/plan.js';
 import { limits, thousands } from './limits.js';
 import type { Episodes } from './episodes/environment.js';
 import { type Problem, problemStream } from './sampling/problems.js';
@@ -27,6 +28,10 @@ export type Job = {
   readonly course?: Course;
   /** If there are any, each response is an episode of several turns. */
   readonly episodes?: Episodes;
+  /** Who supplies further columns. */
+  readonly supply?: Supply;
+  /** If a step reads `scoreLogProbs`, the ids of the scores in each way that they may be spelt. */
+  readonly scoreTokens?: readonly number[][];
   /** Whether the problems bring their replies, so that nothing is sampled. */
   readonly supervised?: boolean;
 };
@@ -40,6 +45,7 @@ export const streams = {
   measuring: 4,
   environment: 5,
   heldOut: 6,
+  secondTry: 7,
 };
 
 /** The training problems in the run's order. */
@@ -47,7 +53,7 @@ export const orderProblems = (problems: readonly Problem[], seed: number): Job['
   problemStream(problems, deriveSeed(seed, streams.order));
 
 /** The run as an algorithm's steps need to know it, to say whether they can have an effect. */
-export function setupOf({ policy, settings, episodes }: Job): Setup {
+export function setupOf({ policy, settings, episodes, course }: Job): Setup {
   const { steps, promptsPerStep, groupSize, epochs, miniBatchSize = Infinity } = settings;
   const groupsPerUpdate = Math.max(1, Math.floor(miniBatchSize / groupSize));
   return {
@@ -57,7 +63,10 @@ export function setupOf({ policy, settings, episodes }: Job): Setup {
       ? Math.min(episodes.maxEpisodeTokens, episodes.maxTurns * settings.maxNewTokens)
       : settings.maxNewTokens,
     sameEngine:
-      policy.samplerMatchesScore && policy.precision !== 'bf16' && settings.maxStaleness === 0,
+      policy.samplerMatchesScore &&
+      policy.precision !== 'bf16' &&
+      settings.maxStaleness === 0 &&
+      !course?.curriculum.secondTry,
   };
 }
 

@@ -3,10 +3,14 @@ import { advise, type Algorithm, type Curriculum, type Policy } from '@polopt/co
 import { checkAlgorithm, parse } from '@polopt/core/internal';
 import { z } from 'zod';
 
+import { adviseOnColumns, planSupply, reads } from './columns/plan.js';
+import { checkDataColumns } from './columns/supply.js';
+import { scoreFields, scoresOf, scoreTokensOf } from './columns/written-scores.js';
 import { allRewards } from './episodes/credit.js';
 import { type Environment, toEpisodes } from './episodes/environment.js';
 import { evaluateProblems } from './evaluate.js';
 import { checkBatchSize, checkGroupSize, orderProblems, setupOf } from './job.js';
+import type { Example } from './prompts/example.js';
 import type { Rewards } from './rewards/rewards.js';
 import {
   checkWatching,
@@ -21,15 +25,17 @@ import type { Summary } from './run-folder/summary.js';
 import { weightsOf } from './run-folder/weights.js';
 import { adviseOnStaleness, checkCanSampleAhead } from './sampling/ahead.js';
 import { curriculumSchema } from './sampling/curriculum.js';
-import { adviseOnTools, toProblems } from './sampling/problems.js';
+import { adviseOnTools, type Problem, toProblems } from './sampling/problems.js';
 import {
   assignTeachers,
   checkTeachers,
   describeTeachers,
   type Teachers,
 } from './sampling/teachers.js';
+import { checkSecondTries } from './sampling/second-try.js';
+import { hasViews, withViews } from './sampling/views.js';
 import { settingsSchema, type TrainSettings } from './settings.js';
-import { checkSupported, reads } from './step/rollouts.js';
+import { rowColumns } from './step/row-columns.js';
 import { adviseOnRounding } from './step/sampler-gap.js';
 
 /** The argument of {@link train}. */
@@ -61,21 +67,32 @@ export function planRun(options: TrainOptions): Plan {
   const settings = z.object(settingsSchema.shape).parse(parse('train', optionsSchema, options));
   const { policy, algorithm, data, evalData, teachers, curriculum } = options;
   checkAlgorithm('train', algorithm);
-  checkSupported(algorithm, policy);
   checkTeachers(algorithm, teachers);
   checkGroupSize(algorithm, settings.groupSize);
   checkWatching(settings, options);
   const episodes = toEpisodes(options.environment, policy, settings);
   const judged = { policy, episodes, rewards: allRewards(options.rewards, episodes) };
   const mayLackAnswers = algorithm.steps.some((step) => step.needsNoRewards);
-  const own = toProblems('The training data', data, judged, settings.maxNewTokens, mayLackAnswers);
+  const encode = (examples: readonly Example[]): Problem[] =>
+    toProblems('The training data', examples, judged, settings.maxNewTokens, mayLackAnswers);
+  const plain = encode(data);
+  const comparesViews = reads(algorithm, 'viewIds') && data.some(hasViews);
+  const own = comparesViews ? withViews(plain, encode) : plain;
+  const scores = scoresOf(algorithm);
+  const supply = planSupply({ ...judged, algorithm }, data, [
+    ...Object.keys(rowColumns).filter((name) => name !== 'viewIds' || comparesViews),
+    ...(scores ? scoreFields : []),
+  ]);
+  checkDataColumns(supply, plain, policy);
+  const scoreTokens = scores && scoreTokensOf(policy, scores, (data[0] as Example).prompt);
   const problems = teachers ? assignTeachers(own, teachers, policy, settings.maxNewTokens) : own;
   checkBatchSize(settings, problems, episodes);
   curriculum?.check?.({ examples: data, groupSize: settings.groupSize });
   const problemAt = orderProblems(problems, settings.seed);
   const course = curriculum && { curriculum, problems };
-  const job = { ...judged, algorithm, settings, problemAt, course };
+  const job = { ...judged, algorithm, settings, problemAt, course, supply, scoreTokens };
   checkCanSampleAhead(job);
+  checkSecondTries(job);
   const heldOut =
     evalData && toProblems('The held-out data', evalData, judged, settings.maxNewTokens);
   const decoding = { ...settings, temperature: 0, passTemperature: settings.temperature };
@@ -86,6 +103,7 @@ export function planRun(options: TrainOptions): Plan {
       ...advise(algorithm, setupOf(job)),
       ...adviseOnStaleness(job),
       ...adviseOnRounding(job),
+      ...adviseOnColumns(judged.rewards, supply),
       ...adviseOnTools(policy, problems),
       ...(idleTeachers
         ? [`\`teachers\` has no effect: no step of ${algorithm.name} distils.`]

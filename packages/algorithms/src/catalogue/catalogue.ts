@@ -564,7 +564,7 @@ export const catalogue: readonly Section[] = [
         verified: 'paper’s formula',
       }),
       method('Guided replay (TaoSR-AGRL)', 'curricula.md#guided-replay', '2510.08048', {
-        exports: ['guidedReplay'],
+        exports: [curriculum('guided', polopt.guidedCurriculum), 'guidedReplay'],
         verified: 'second-hand',
       }),
       method('SortedRL', 'curricula.md#sortedrl', '2603.23414', {

@@ -92,12 +92,24 @@ async function importRewards(path: string, timeout: number): Promise<Reward[]> {
   });
   const rewards = nameRewards(exported, `The default export of ${path}`, parsePath(path).name);
   return rewards.map(
-    ({ score, scoreBatch, isWellFormed, answerOf, check, readAnswer, ...rest }) => ({
+    ({
+      score,
+      scoreBatch,
+      isWellFormed,
+      answerOf,
+      check,
+      readAnswer,
+      columns,
+      columnsBatch,
+      ...rest
+    }) => ({
       ...rest,
       score: stoppable(score, timeout),
       scoreBatch: scoreBatch && stoppable(scoreBatch, timeout),
       isWellFormed: isWellFormed && stoppable(isWellFormed, timeout),
       answerOf: answerOf && stoppable(answerOf, timeout),
+      columns: columns && stoppable(columns, timeout),
+      columnsBatch: columnsBatch && stoppable(columnsBatch, timeout),
       check: check && stoppable(check, timeout),
       readAnswer: readAnswer && stoppable(readAnswer, timeout),
     }),

@@ -26,6 +26,10 @@ async function importEnvironment(
     // As with a reward module, so that a run does not resume on another file unnoticed.
     name: environment.name ?? parsePath(path).name,
     reset: environment.reset && stoppable(environment.reset.bind(environment), timeout),
+    provides: environment.provides,
+    columns: environment.columns && stoppable(environment.columns.bind(environment), timeout),
+    columnsBatch:
+      environment.columnsBatch && stoppable(environment.columnsBatch.bind(environment), timeout),
     step: stoppable(environment.step.bind(environment), timeout),
   };
 }

@@ -1,6 +1,8 @@
 /** The boundary between a training loop and whatever chooses its prompts. */
 import type { z } from 'zod';
 
+import type { Prompt } from './policy.js';
+
 /** How one group of responses to a prompt fared. */
 export type PromptOutcome = {
   /** The prompt's index in the data. */
@@ -78,4 +80,13 @@ export type Curriculum<State = unknown> = {
     readonly drawn: number;
     readonly selected: number;
   }): number;
+  /**
+   * A prompt under which to sample a group again, or nothing to keep it. It gets the example, and each
+   * scored response's reward with the score of every reward. The new responses are trained on as
+   * responses to the example's own prompt.
+   */
+  secondTry?(
+    example: Readonly<Record<string, unknown>> & { readonly prompt: Prompt },
+    responses: readonly { readonly reward: number; readonly scores: readonly number[] }[],
+  ): Prompt | undefined;
 };

@@ -7,8 +7,12 @@ const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b
 /** The user's rewards and then, if there is an environment, the sum of its turns' rewards. */
 export function allRewards(rewards: unknown, episodes?: Episodes): NamedReward[] {
   if (!episodes) return nameRewards(rewards ?? []);
+  const { environment } = episodes;
   const ofTurns = {
-    name: episodes.environment.name ?? 'environment',
+    name: environment.name ?? 'environment',
+    provides: environment.provides,
+    columns: environment.columns?.bind(environment),
+    columnsBatch: environment.columnsBatch?.bind(environment),
     score: ({ turns = [] }: RewardInput): number => sum(turns.map(({ reward }) => reward)),
   };
   return nameRewards([rewards ?? [], ofTurns].flat());

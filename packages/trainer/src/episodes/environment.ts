@@ -3,7 +3,9 @@ import { type ChatMessage, type Policy, PoloptError, type Prompt } from '@polopt
 import { callable, parse } from '@polopt/core/internal';
 import { z } from 'zod';
 
+import { type ColumnSource, sourceFields, sourceRule } from '../columns/source.js';
 import type { Example } from '../prompts/example.js';
+import type { ColumnInput, Turn } from '../rewards/input.js';
 
 /** What {@link Environment.reset} is given. */
 export type ResetInput = {
@@ -51,7 +53,7 @@ export type TurnResult<State = unknown> = {
  * Answers a model's responses, turn by turn. One object serves many episodes at once, so whatever
  * belongs to one episode goes in its `State`. If either function throws, only that episode ends.
  */
-export type Environment<State = unknown> = {
+export type Environment<State = unknown> = ColumnSource<ColumnInput<State>> & {
   /** Its reward's name in the log. Default `environment`, or with `--env` the file's name. */
   readonly name?: string;
   /** Starts an episode. */
@@ -60,22 +62,18 @@ export type Environment<State = unknown> = {
   step(input: TurnInput<State>): TurnResult<State> | Promise<TurnResult<State>>;
 };
 
-/** One response of an episode, and the environment's answer to it. */
-export type Turn = {
-  readonly response: string;
-  /** What the model saw next, if the episode went on. */
-  readonly observation?: string;
-  readonly reward: number;
-};
+export type { Turn };
 
 const message = z.looseObject({ role: z.string().min(1), content: z.string() });
 const method = callable();
 
 /** The check on an {@link Environment}. */
-export const environmentSchema = z.object(
-  { name: z.string().min(1).optional(), reset: method.optional(), step: method },
-  'An environment is an object with a "step" function',
-);
+export const environmentSchema = z
+  .object(
+    { name: z.string().min(1).optional(), reset: method.optional(), step: method, ...sourceFields },
+    'An environment is an object with a "step" function',
+  )
+  .refine(...sourceRule);
 
 /** Shows what to return, to a function that returned no object. */
 const suchAs = (example: string): z.core.$ZodObjectParams => ({

@@ -58,6 +58,7 @@ async function play(stage: Stage, session: Session, attempt: Attempt): Promise<E
       ...transcribe([...exchanges, { completion, response, reward, added: [] }]),
       promptTokens,
       truncated: cutOff,
+      state: session.state,
       ...outcome,
     });
     if (outcome.failure !== undefined) return end(0, truncated);

@@ -20,7 +20,8 @@ export class Session {
   private readonly ended = new AbortController();
   private readonly input: ResetInput;
   private readonly allowance: Allowance;
-  private state: unknown;
+  /** The newest that the environment returned. */
+  state: unknown;
 
   constructor(
     private readonly episodes: Episodes,

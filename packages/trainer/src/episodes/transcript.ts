@@ -10,6 +10,10 @@ export type Episode = Completion & {
   /** For each token, the reward of the turn that it ends, or 0. */
   readonly turnRewards: readonly number[];
   readonly turns: readonly Turn[];
+  /** How many tokens the model wrote in each turn. */
+  readonly turnLengths: readonly number[];
+  /** The environment's last state. */
+  readonly state?: unknown;
   /** Why it ended early. Such an episode is left unscored. */
   readonly failure?: string;
 };
@@ -40,6 +44,7 @@ export function transcribe(
     turnRewards: column(({ completion: { tokens }, reward }) =>
       tokens.map((_, i) => (i === tokens.length - 1 ? reward : 0)),
     ),
+    turnLengths: exchanges.map(({ completion }) => completion.tokens.length),
     turns: exchanges.map(({ response, observation, reward }) => ({
       response,
       observation,

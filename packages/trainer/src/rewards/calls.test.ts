@@ -10,7 +10,8 @@ import {
   train,
   type TrainOptions,
 } from '../index.js';
-import { judge, nameRewards } from './rewards.js';
+import { nameRewards } from './rewards.js';
+import { judge } from './verdicts.js';
 
 const inputsOf = (count: number) =>
   Array.from({ length: count }, (_, i) => {

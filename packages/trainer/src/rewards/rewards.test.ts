@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 
 import { exactReward, numberReward, type Reward, type Rewards } from '../index.js';
-import { judge, nameRewards } from './rewards.js';
+import { nameRewards } from './rewards.js';
+import { judge } from './verdicts.js';
 
 const input = (completion: string, answer?: unknown) => {
   const example = { prompt: 'Why?', answer };

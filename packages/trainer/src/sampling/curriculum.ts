@@ -25,6 +25,7 @@ export const curriculumSchema = z.object(
     choose: method,
     observe: method,
     roundSize: method.optional(),
+    secondTry: method.optional(),
   },
   'Expected a curriculum, such as hive()',
 );

@@ -4,9 +4,10 @@ import { deriveSeed } from '@polopt/core/internal';
 
 import { type Job, streams } from '../job.js';
 import type { Problem } from './problems.js';
-import { reads } from '../step/rollouts.js';
+import { reads } from '../columns/plan.js';
 import type { Attempt } from './problems.js';
 import { type Sample, sampleAndJudge } from './samples.js';
+import { viewFor } from './views.js';
 
 /** The responses to one prompt, with a greedy one if the algorithm wants it. */
 export type Group = {
@@ -14,6 +15,8 @@ export type Group = {
   readonly greedy: readonly Sample[];
   /** How many steps the policy has been trained since it sampled them. */
   readonly staleness: number;
+  /** If these are a second try, how many tokens the first took. */
+  readonly firstTryTokens?: number;
 };
 
 /** Gives a group for each problem. The first problem is the run's `position`. */
@@ -30,7 +33,7 @@ export const givenSamples = (problem: Problem, group: number): Sample[] =>
 
 /** Draws with the policy as it is now, or with a sampler of it. A group's seeds come from its position. */
 export const drawWith =
-  (job: Job, sampler: Pick<Sampler, 'sample'> = job.policy): Draw =>
+  (job: Job, sampler: Pick<Sampler, 'sample'> = job.policy, stream = streams.sampling): Draw =>
   async (position, problems) => {
     const { settings, algorithm } = job;
     if (job.supervised)
@@ -42,9 +45,9 @@ export const drawWith =
     const { seed, groupSize } = settings;
     const attempts = problems.flatMap((problem, group) =>
       Array.from({ length: groupSize }, (_, row): Attempt => ({
-        ...problem,
+        ...viewFor(problem, row),
         group,
-        seed: deriveSeed(seed, streams.sampling, position + group, row),
+        seed: deriveSeed(seed, stream, position + group, row),
         groupSeed: deriveSeed(seed, streams.environment, position + group),
       })),
     );

@@ -20,6 +20,8 @@ export type Problem = {
   readonly replies?: readonly EncodedReply[];
   /** The model that it is distilled from. */
   readonly teacher?: Policy;
+  /** The same under other prompts, for a step that compares views. */
+  readonly views?: readonly Problem[];
 };
 
 /** One response to draw. Those of one `group` are compared with each other, and share `groupSeed`. */
@@ -27,6 +29,8 @@ export type Attempt = Problem & {
   readonly seed: number;
   readonly group: number;
   readonly groupSeed?: number;
+  /** Which of the problem's views it is to. */
+  readonly view?: number;
 };
 
 /** A policy that refuses a prompt does not know where it came from. */

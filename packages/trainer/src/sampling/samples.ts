@@ -1,17 +1,26 @@
-import type { Completion, Policy, Sampler, SampleSettings } from '@polopt/core';
+import type { Completion, EncodedReply, Policy, Sampler, SampleSettings } from '@polopt/core';
 import { beforeStop, cutAtStop } from '@polopt/core/internal';
 
+import type { Cell } from '../columns/values.js';
 import type { Episodes } from '../episodes/environment.js';
 import { playEpisodes } from '../episodes/play.js';
 import type { Episode } from '../episodes/transcript.js';
 import { opensReasoning } from '../rewards/reasoning.js';
 import type { Attempt } from './problems.js';
-import { judge, type NamedReward, type Verdict } from '../rewards/rewards.js';
+import type { NamedReward, RewardInput } from '../rewards/rewards.js';
+import { judge, type Verdict } from '../rewards/verdicts.js';
 
 type Response = Completion & Partial<Episode>;
 
 /** A response and how it scored. `text` is for the rewards and the log; the loss gets the ids. */
-export type Sample = Attempt & Response & Verdict & { readonly text: string };
+export type Sample = Attempt &
+  Response &
+  Verdict & {
+    readonly text: string;
+    /** The columns that were supplied for it, and any second reply to learn. */
+    readonly cells?: Readonly<Record<string, Cell>>;
+    readonly target?: EncodedReply;
+  };
 
 /** What it takes to get a scored response to a prompt. */
 export type Judged = {
@@ -23,6 +32,24 @@ export type Judged = {
 /** Those of a response's per-token values that belong to tokens the model wrote. */
 const ofOwnTokens = ({ written }: Response, values: readonly number[]): number[] =>
   values.filter((_, i) => written?.[i] ?? true);
+
+/** A response as the rewards see it. */
+export function rewardInput(
+  policy: Policy,
+  response: Attempt & Response & { text: string },
+): RewardInput {
+  const { example, text, truncated, turns, promptTokens } = response;
+  const startsInReasoning = opensReasoning(policy.decode(promptTokens.slice(-8)));
+  return {
+    ...example,
+    completion: text,
+    tokens: ofOwnTokens(response, response.tokens),
+    truncated,
+    example,
+    ...(turns && { turns }),
+    ...(startsInReasoning && { startsInReasoning }),
+  };
+}
 
 /** Samples a response, or plays an episode, for each attempt and scores it. */
 export async function sampleAndJudge(
@@ -52,28 +79,17 @@ export async function sampleAndJudge(
         attempts.map(({ promptTokens, seed }) => ({ prompt: promptTokens, seed })),
         decoding,
       );
-  const drawn = responses.map((response, i) => ({ ...(attempts[i] as Attempt), ...response }));
-  const inputs = drawn.map((response) => {
-    const { example, truncated, turns } = response;
-    const tokens = ofOwnTokens(response, response.tokens);
-    const text = turns?.at(-1)?.response ?? beforeStop(policy.decode(tokens), stop);
-    const startsInReasoning = opensReasoning(policy.decode(response.promptTokens.slice(-8)));
-    return {
-      ...example,
-      completion: text,
-      tokens,
-      truncated,
-      example,
-      ...(turns && { turns }),
-      ...(startsInReasoning && { startsInReasoning }),
-    };
-  });
+  const drawn = responses.map((response, i) => ({
+    ...(attempts[i] as Attempt),
+    ...response,
+    text: response.turns?.at(-1)?.response ?? beforeStop(policy.decode(response.tokens), stop),
+  }));
+  const inputs = drawn.map((response) => rewardInput(policy, response));
   const unscored = drawn.map(({ failure, unanswered }) => failure !== undefined || unanswered);
   const verdicts = await judge(rewards, inputs, rewardTimeout, unscored);
   return drawn.map((response, i) => ({
     ...response,
     ...(verdicts[i] as Verdict),
-    text: inputs[i]?.completion ?? '',
   }));
 }
 

@@ -5,7 +5,7 @@ import { show, suggest } from '@polopt/core/internal';
 import type { Problem } from './problems.js';
 import { places } from '../prompts/example.js';
 import { quote } from '../rewards/rewards.js';
-import { reads } from '../step/rollouts.js';
+import { reads } from '../columns/plan.js';
 
 /** One teacher, or several by name, of which each example's `teacher` column chooses one. */
 export type Teachers = Policy | Readonly<Record<string, Policy>>;

@@ -11,8 +11,10 @@ import {
   type Sequences,
   type Tensors,
 } from '@polopt/core';
-import { type Own, scoped, selectedRows, takeRows } from '@polopt/core/internal';
+import { type Own, scoped, selectedRows, sizeOf, takeRows } from '@polopt/core/internal';
 
+import { suppliedColumns, withColumns } from '../columns/supply.js';
+import { withSecondTries } from '../sampling/second-try.js';
 import { choosePrompts, roundSize } from '../sampling/curriculum.js';
 import type { CourseProgress } from '../progress.js';
 import { type Draw, drawWith, type Group } from '../sampling/draw.js';
@@ -20,7 +22,7 @@ import { checkSomePlayed } from '../episodes/play.js';
 import type { Job } from '../job.js';
 import { toRollouts } from './rollouts.js';
 import type { Progress } from '../progress.js';
-import { type Sample, tokensIn } from '../sampling/samples.js';
+import { meanOf, type Sample, tokensIn } from '../sampling/samples.js';
 
 /** What a step trains on. The caller owns `batches`. */
 export type Collected = Prepared<Sequences> & {
@@ -41,6 +43,8 @@ export type Collected = Prepared<Sequences> & {
 };
 
 type Drawn = Rollouts & Sequences;
+
+const isSecondTry = ({ firstTryTokens }: Group): boolean => firstTryTokens !== undefined;
 
 /** The rounds of sampling of one step, and the rollouts that they add up to. */
 class Rounds {
@@ -63,7 +67,11 @@ class Rounds {
   }
 
   get sampledTokens(): number {
-    return tokensIn(this.groups.flatMap(({ samples, greedy }) => [...samples, ...greedy]));
+    return this.groups.reduce(
+      (sum, { samples, greedy, firstTryTokens = 0 }) =>
+        sum + tokensIn([...samples, ...greedy]) + firstTryTokens,
+      0,
+    );
   }
 
   /** Draws and scores a group for each of up to `count` more prompts. */
@@ -73,14 +81,19 @@ class Rounds {
     const position = progress.position + first;
     const choice = await choosePrompts(job, { ...progress, position, course }, count);
     const askedAt = performance.now();
-    const groups = await this.draw(position, choice.problems);
+    const groups = await withSecondTries(
+      job,
+      position,
+      choice.problems,
+      await this.draw(position, choice.problems),
+    );
     this.idleSeconds += (performance.now() - askedAt) / 1000;
 
     const numbered = (kind: 'samples' | 'greedy'): Sample[] =>
       groups.flatMap((group, i) => group[kind].map((sample) => ({ ...sample, group: first + i })));
-    const [samples, greedy] = [numbered('samples'), numbered('greedy')];
+    const [samples, greedy] = [await withColumns(job, numbered('samples')), numbered('greedy')];
     if (first === 0) checkSomePlayed(samples);
-    const stale = groups.some(({ staleness }) => staleness > 0);
+    const stale = groups.some((group) => group.staleness > 0 || isSecondTry(group));
     this.parts.push(await toRollouts({ samples, greedy }, job, stale));
     this.groups.push(...groups);
     this.samples.push(...samples);
@@ -92,7 +105,11 @@ class Rounds {
   /** The rollouts of all rounds, which last as long as the step's scope. */
   rollouts(): Drawn {
     if (this.parts.length > 1) this.parts.push(concatRollouts(this.own(this.parts.splice(0))));
-    return this.parts[0] as Drawn;
+    const joined = this.parts[0] as Drawn;
+    return {
+      ...joined,
+      ...this.own(tf.tidy(() => suppliedColumns(this.samples, sizeOf(joined.mask, 1)))),
+    };
   }
 
   /** The groups that the algorithm selects, by their place in the step. */
@@ -158,7 +175,13 @@ export async function collect(
     return {
       batches,
       state,
-      metrics: { ...metrics, ...kl },
+      metrics: {
+        ...metrics,
+        ...kl,
+        ...(job.course?.curriculum.secondTry && {
+          second_tries: meanOf(rounds.groups.map(isSecondTry)) ?? 0,
+        }),
+      },
       samples,
       sampledTokens,
       refills: rounds.count - 1,

@@ -1,52 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  type Algorithm,
-  type Policy,
-  PoloptError,
-  type Rollouts,
-  type Sequences,
-} from '@polopt/core';
-import { columnOf, noisyOutput, padded, readsField, scoped } from '@polopt/core/internal';
+import { type Policy, PoloptError, type Rollouts, type Sequences } from '@polopt/core';
+import { columnOf, padded, readsField, scoped } from '@polopt/core/internal';
 
+import { reads } from '../columns/plan.js';
+import { scoreColumns } from '../columns/written-scores.js';
 import { shiftedToTurns } from '../episodes/credit.js';
 import type { Job } from '../job.js';
 import { type Responses, rowColumns } from './row-columns.js';
 import type { Sample } from '../sampling/samples.js';
-
-/** The columns that the trainer makes, beyond those that all rollouts have. */
-const suppliedFields = [
-  'refLogProbs',
-  'teacherLogProbs',
-  'samplerLogProbs',
-  'truncated',
-  'promptTokens',
-  'promptLengths',
-  'responseTokens',
-  'responseLengths',
-  ...Object.keys(rowColumns),
-];
-
-/** The columns that a policy gives, if it can. */
-const modelFields = ['entropies', 'values'];
-
-/** Whether some step reads a column that no step provides. */
-export const reads = (algorithm: Algorithm<string, string>, field: string): boolean =>
-  algorithm.needs.includes(field) || algorithm.steps.some((step) => step.optional?.includes(field));
-
-/** Refuses, before any work, an algorithm that needs what the trainer or the policy cannot give. */
-export function checkSupported(algorithm: Algorithm<string, string>, policy: Policy): void {
-  const available = [...suppliedFields, ...policy.outputs];
-  for (const { name, needs = [], outputs = [] } of algorithm.steps) {
-    const field = needs.find((x) => algorithm.needs.includes(x) && !available.includes(x));
-    const output =
-      outputs.find((x) => !policy.outputs.includes(x)) ?? modelFields.find((x) => x === field);
-    const lack = output
-      ? `"${output}" from the model, and this policy gives only ${['log-probs', ...policy.outputs].join(', ')}. Choose a recipe without that step, or ${policy.outputs.length === 0 && [...modelFields, 'refKl', 'oldKl', noisyOutput].includes(output) ? 'a model in this process rather than on a server' : 'write a loop of your own, whose model gives it'}`
-      : field &&
-        `"${field}", which no step of ${algorithm.name} provides and the trainer does not make. It makes ${[...new Set(available)].join(', ')}. Add a step before it that provides "${field}"`;
-    if (lack) throw new PoloptError('MISSING_FIELD', `The step "${name}" needs ${lack}.`);
-  }
-}
 
 type Written = Pick<Sample, 'promptTokens' | 'tokens' | 'written'>;
 
@@ -70,6 +31,13 @@ export function sequenceColumns(rows: readonly Written[]): Sequences & { mask: t
   };
 }
 
+/** Each response's second reply, for a policy to score. */
+function targetColumns(samples: readonly Sample[]): tf.NamedTensorMap {
+  const targets = samples.map(({ target }) => target ?? { promptTokens: [], tokens: [] });
+  const { responseTokens, responseLengths, mask } = sequenceColumns(targets);
+  return { targetTokens: responseTokens, targetLengths: responseLengths, targetMask: mask };
+}
+
 /** The columns that need no further pass of a model. */
 function sampledColumns(responses: Responses, job: Job): Sequences & tf.NamedTensorMap {
   const { samples } = responses;
@@ -83,6 +51,8 @@ function sampledColumns(responses: Responses, job: Job): Sequences & tf.NamedTen
       tokenRewards: padded(samples.map(({ turnRewards = [] }) => shiftedToTurns(turnRewards))),
     }),
     ...Object.fromEntries(wanted.map(([field, make]) => [field, make(responses, job)])),
+    ...(job.scoreTokens && scoreColumns(samples, job.scoreTokens)),
+    ...(reads(job.algorithm, 'targetMask') && targetColumns(samples)),
     rewards: columnOf(samples.map(({ reward }) => reward ?? NaN)),
     groupIds: columnOf(
       samples.map(({ group }) => group),
@@ -126,8 +96,8 @@ export const needsReference = ({ algorithm, settings }: Job): boolean =>
   settings.logKl || reads(algorithm, 'refLogProbs');
 
 /**
- * Responses as the tensors that the algorithm needs. The caller owns them. If they are `stale`, the
- * current weights give `oldLogProbs`, and `samplerLogProbs` keeps those of the weights that sampled.
+ * Responses as the tensors that the algorithm needs. The caller owns them. If they are `stale`, from
+ * other weights or another prompt, `oldLogProbs` are scored anew, and `samplerLogProbs` stay the sampler's.
  */
 export async function toRollouts(
   responses: Responses,

@@ -43,6 +43,11 @@ export const rowColumns: Record<string, (responses: Responses, job: Job) => tf.T
       'int32',
     );
   },
+  viewIds: ({ samples }) =>
+    columnOf(
+      samples.map(({ view = 0 }) => view),
+      'int32',
+    ),
   promptDraws: ({ samples }, { settings: { seed } }) =>
     columnOf(samples.map(({ promptTokens }) => uniformStream(deriveSeed(seed, ...promptTokens))())),
 };

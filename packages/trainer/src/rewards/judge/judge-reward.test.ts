@@ -4,7 +4,8 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 
 import { fakeJudge, type JudgeReply, says } from '../../../testing/fake-judge.js';
 import { type JudgeOptions, judgeReward } from '../../index.js';
-import { judge, nameRewards } from '../rewards.js';
+import { nameRewards } from '../rewards.js';
+import { judge } from '../verdicts.js';
 import { judgeFrom } from './judge-reward.js';
 
 const usual = {
