@@ -1,92 +1,102 @@
-/** Runs one arm: its search for a learning rate, and then its seeds. */
+/** Runs one arm: its search, and then its seeds. */
 import { parseRecipe } from '@polopt/algorithms/internal';
-import { embeddedWorkload, runFrom, saveStart, type Workload } from '@polopt/experiments/internal';
+import {
+  embeddedWorkload,
+  type Line,
+  readRun,
+  runFrom,
+  saveStart,
+  type Workload,
+} from '@polopt/experiments/internal';
 import { readSummary } from '@polopt/trainer/internal';
-import { greatest, mean } from 'd3-array';
-import { rmSync } from 'node:fs';
+import { mean } from 'd3-array';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { type Arm, type Experiment, protocol } from './experiments.js';
+import { accuracy } from './figures.js';
+import { type Arm, type Conditions, type Experiment, protocol } from './protocol.js';
+import { climb, type Point } from './search.js';
 import { tasks } from './tasks.js';
+import { tracing } from './true-reward.js';
 
 /** Where the runs are kept. Git ignores it. */
 export const workFolder = '.cache/algorithms';
 
-const startOf = (task: Experiment['task']): string => join(workFolder, 'starts', task);
-const workloadOf = (task: Experiment['task']): Workload =>
+const startOf = (task: Conditions['task']): string => join(workFolder, 'starts', task);
+const workloadOf = (task: Conditions['task']): Workload =>
   embeddedWorkload(0, console.log, tasks[task]);
 
-/** Held-out examples from here on choose the rate. Those before it are the ones reported. */
-const reportedCount = 300;
-
 /** Gives a task the starting weights that all its runs share. */
-export async function warmUp(task: Experiment['task']): Promise<void> {
+export async function warmUp(task: Conditions['task']): Promise<void> {
   const workload = workloadOf(task);
   await saveStart(workload, startOf(task));
   workload.policy.dispose();
 }
 
-/** The folder of one run. */
-export const folderOf = (experiment: Experiment, arm: Arm, rate: number, seed: number): string =>
-  join(workFolder, experiment.name, arm.name.replace(/[^\w+]+/g, '-'), `${rate}-seed-${seed}`);
+/** A run's folder, its log from step 0 on, and if it was traced its true reward after each step. */
+export type Run = { folder: string; lines: readonly Line[]; trace: readonly number[] };
 
-/** The mean accuracy of an arm's search runs at each rate, and the best rate; on a tie, the lowest. */
-export async function readSearch(
-  experiment: Experiment,
-  arm: Arm,
-): Promise<{ learningRate: number; search: { learningRate: number; accuracy: number }[] }> {
-  const search = [];
-  for (const learningRate of protocol.learningRates[experiment.task]) {
-    const folders = protocol.searchSeeds.map((seed) =>
-      folderOf(experiment, arm, learningRate, seed),
-    );
-    const summaries = await Promise.all(folders.map(readSummary));
-    search.push({ learningRate, accuracy: mean(summaries, (each) => each?.eval.after) ?? NaN });
-  }
-  return {
-    learningRate: greatest(search, ({ accuracy }) => accuracy)?.learningRate ?? NaN,
-    search,
-  };
-}
+/** An arm's search, and its runs at the best point. */
+export type Outcome = Awaited<ReturnType<typeof climb>> & { runs: Run[] };
 
-/** Makes each run of an arm that has not finished before. */
-export async function runArm(experiment: Experiment, arm: Arm): Promise<void> {
-  const [workload, { policy: spare }] = [workloadOf(experiment.task), workloadOf(experiment.task)];
-  const data = workload.data.slice(0, experiment.prompts);
-  const run = async (learningRate: number, seed: number, own: Partial<Workload>): Promise<void> => {
-    const out = folderOf(experiment, arm, learningRate, seed);
+/** Makes each run of an arm that has not finished before, and reads them all. */
+export async function runArm(experiment: Experiment, arm: Arm): Promise<Outcome> {
+  const { task, disturbance } = { ...experiment, ...arm };
+  const [workload, { policy: spare }] = [workloadOf(task), workloadOf(task)];
+  const heldOut = experiment.judge ? undefined : workload.evalData;
+
+  async function run({ rate, option }: Point, seed: number, isReported: boolean): Promise<Run> {
+    const name = [rate, option ?? [], 'seed', seed].flat().join('-');
+    const out = join(workFolder, experiment.name, arm.name.replace(/[^\w+]+/g, '-'), name);
+    const [trace, traceFile] = [[] as number[], `${out}.json`];
     // A disturbance's state is in no checkpoint, so a run that was cut short starts again.
-    if (!(await readSummary(out))) rmSync(out, { recursive: true, force: true });
-    const calm = {
-      ...workload,
-      data,
-      curriculum: arm.curriculum,
-      ...experiment.settings,
-      ...arm.settings,
-      ...own,
-      checkpointEvery: 1000,
-    };
-    await runFrom(startOf(experiment.task), {
-      ...(experiment.disturbance?.(calm, { seed, spare }) ?? calm),
-      ...{ algorithm: parseRecipe(arm.recipe), learningRate, seed, out },
-    });
-  };
-
-  for (const rate of protocol.learningRates[experiment.task]) {
-    for (const seed of protocol.searchSeeds) {
-      await run(rate, seed, {
-        evalData: workload.evalData?.slice(reportedCount),
-        evalPoints: undefined,
+    if (!existsSync(traceFile) || !(await readSummary(out))) {
+      rmSync(out, { recursive: true, force: true });
+      const { recipe, curriculum } = {
+        ...arm,
+        ...(option !== undefined && arm.option?.set(option)),
+      };
+      const calm = {
+        ...workload,
+        ...(heldOut && { evalPoints: 5 }),
+        ...experiment.settings,
+        ...arm.settings,
+        ...(!isReported && { evalPoints: undefined, passAtK: undefined }),
+        data: workload.data.slice(0, experiment.prompts),
+        evalData: heldOut?.slice(
+          ...(isReported ? [0, protocol.reportedCount] : [protocol.reportedCount]),
+        ),
+        checkpointEvery: 1000,
+        curriculum,
+      };
+      await runFrom(startOf(task), {
+        ...(disturbance?.(calm, { seed, spare }) ?? calm),
+        ...(isReported && experiment.traced && { onEvent: tracing(calm, trace) }),
+        ...{ algorithm: parseRecipe(recipe), learningRate: rate, seed, out },
       });
+      writeFileSync(traceFile, JSON.stringify(trace));
     }
+    const lines = (await readRun(out))?.lines ?? [];
+    return { folder: out, lines, trace: JSON.parse(readFileSync(traceFile, 'utf8')) as number[] };
   }
-  const { learningRate } = await readSearch(experiment, arm);
-  const evalData = workload.evalData?.slice(0, reportedCount);
-  const { evalPoints = 5 } = experiment.settings;
-  const passAtK = experiment.columns.includes('passAtK') ? 4 : undefined;
-  for (const seed of protocol.seeds) {
-    await run(learningRate, seed, { evalData, evalPoints, passAtK, logKl: true });
+  async function runAll(point: Point, isReported: boolean): Promise<Run[]> {
+    const runs = [];
+    for (const seed of isReported ? protocol.seeds : protocol.searchSeeds)
+      runs.push(await run(point, seed, isReported));
+    return runs;
   }
-  console.log(`${experiment.name}: ${arm.name}, at a rate of ${learningRate}`);
+
+  const start = { rate: experiment.firstRate, option: arm.option?.first };
+  const ladders = { rate: protocol.rates, option: arm.option?.ladder ?? [] };
+  const { of } = experiment.judge ?? accuracy;
+  const search = experiment.unsearched
+    ? { best: { ...start, score: NaN }, trials: [] }
+    : await climb(
+        start,
+        ladders,
+        async (point) => mean(await runAll(point, false), (each) => of(each)) ?? 0,
+      );
+  const runs = await runAll(search.best, true);
   for (const policy of [workload.policy, spare]) policy.dispose();
+  return { ...search, runs };
 }

@@ -5,7 +5,7 @@ import { max, min, range } from 'd3-array';
 
 import { enumerate, policyPair } from '../../packages/trust-region/testing/enumerate.js';
 import { saveFigures, savePlot, saveTable } from '../results-page.js';
-import { protocol } from './experiments.js';
+import { protocol } from './protocol.js';
 
 const horizons = range(2, 13);
 /** Two tokens, and every logit of the rollout policy moved by up to 0.3. */

@@ -2,10 +2,9 @@
 import type { Policy } from '@polopt/core';
 import { uniformStream } from '@polopt/core/internal';
 import type { Workload } from '@polopt/experiments/internal';
+import type { DecoderPolicy } from '@polopt/lm/internal';
 import { nameRewards } from '@polopt/trainer/internal';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import type * as tf from '@tensorflow/tfjs';
 
 /** Changes the workload of one run. `spare` is a second policy of the same shape. */
 export type Disturbance = (workload: Workload, run: { seed: number; spare: Policy }) => Workload;
@@ -30,23 +29,22 @@ export const labelNoise =
     };
   };
 
-async function copyWeights(from: Policy, to: Policy): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), 'polopt-weights-'));
-  await from.save(folder);
-  await to.load(folder);
-  await rm(folder, { recursive: true });
+function copyWeights(from: Policy, to: Policy): void {
+  const [source, target] = [from, to].map((each) => (each as DecoderPolicy).model().weights);
+  for (const [key, weight] of source ?? [])
+    (target?.get(key) as tf.Variable).assign(weight as tf.Tensor);
 }
 
-/** Samples from a copy of the policy that is brought up to date once in so many rollout batches. */
+/** Samples from a copy of the policy that is brought up to date once in `lag` rollout batches. */
 export const staleSampler =
-  (batches: number): Disturbance =>
+  (lag: number): Disturbance =>
   (workload, { spare }) => {
     let sampled = 0;
     const overrides: Pick<Policy, 'samplerMatchesScore' | 'sample'> = {
       samplerMatchesScore: false,
-      sample: async (requests, settings) => {
+      sample: (requests, settings) => {
         if (settings.temperature === 0) return workload.policy.sample(requests, settings);
-        if (sampled++ % batches === 0) await copyWeights(workload.policy, spare);
+        if (sampled++ % lag === 0) copyWeights(workload.policy, spare);
         return spare.sample(requests, settings);
       },
     };

@@ -3,7 +3,7 @@ import { useBackend } from '@polopt/backend';
 import { Option, program } from 'commander';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 
@@ -21,8 +21,14 @@ const { only, resume, workers, worker } = program
   .parse()
   .opts<{ only: string[]; resume?: boolean; workers: number; worker?: number }>();
 const chosen = experiments.filter(({ name }) => only.includes(name));
+const arms = chosen.flatMap((experiment) => experiment.arms.map((arm) => ({ experiment, arm })));
 
-/** Has each worker take its turns among the arms. */
+const claims = join(workFolder, 'claims');
+
+/** Whether an arm is this worker's. Only one process can make a folder. */
+const claim = (arm: number): boolean =>
+  mkdirSync(join(claims, String(arm)), { recursive: true }) !== undefined;
+
 async function runWorker(index: number): Promise<void> {
   const child = fork(import.meta.filename, [...process.argv.slice(2), '--worker', String(index)]);
   const [code] = (await once(child, 'exit')) as [number | null];
@@ -37,13 +43,17 @@ await useBackend('tensorflow');
 if (worker === undefined) {
   const stale = resume ? [] : [...only, 'starts'];
   for (const name of stale) rmSync(join(workFolder, name), { recursive: true, force: true });
-  for (const task of new Set(chosen.map(({ task }) => task))) await warmUp(task);
+  rmSync(claims, { recursive: true, force: true });
+  mkdirSync(claims, { recursive: true });
+  for (const task of new Set(arms.map(({ experiment, arm }) => arm.task ?? experiment.task)))
+    await warmUp(task);
   await Promise.all(Array.from({ length: workers }, (_, index) => runWorker(index)));
   for (const experiment of chosen) await publish(experiment);
   await publishBounds();
 } else {
-  const arms = chosen.flatMap((experiment) => experiment.arms.map((arm) => ({ experiment, arm })));
-  for (const { experiment, arm } of arms.filter((_, index) => index % workers === worker)) {
-    await runArm(experiment, arm);
+  for (const [index, { experiment, arm }] of arms.entries()) {
+    if (!claim(index)) continue;
+    const { best } = await runArm(experiment, arm);
+    console.log(`${experiment.name}: ${arm.name}, at ${JSON.stringify(best)}`);
   }
 }

@@ -1,97 +1,108 @@
 /** From an experiment's finished runs to its figures, its table and its plots. */
-import {
-  columnLabel,
-  descriptions,
-  gatherResults,
-  interval,
-  labelOf,
-  readRun,
-  summaryOf,
-} from '@polopt/experiments/internal';
+import { descriptions, gatherResults, interval, labelOf } from '@polopt/experiments/internal';
+import { sort } from 'd3-array';
 
 import { saveFigures, savePlot, saveTable } from '../results-page.js';
-import { folderOf, readSearch } from './arms.js';
-import { type Experiment, protocol } from './experiments.js';
-import type { Figure } from './figures.js';
+import { type Outcome, runArm } from './arms.js';
+import { accuracy, type Figure } from './figures.js';
+import type { Experiment } from './protocol.js';
 import { tasks } from './tasks.js';
 
 /** A mean over seeds and its interval. One over only the runs that have a value would flatter an arm. */
-function cellOf({ format }: Figure, values: readonly (number | null)[]): string {
+function cellOf(format: Figure['format'], values: readonly (number | null)[]): string {
   const present = values.filter((value) => value !== null);
   const found = interval(present);
-  if (!found || present.length < values.length)
-    return `only ${present.length} of ${values.length} runs`;
+  if (!found) return '–';
+  if (present.length < values.length) return `only ${present.length} of ${values.length} runs`;
   const [center, low, high] = [found.mean, found.low ?? NaN, found.high ?? NaN].map(format);
   return low === high ? String(center) : `${center ?? ''} (${low ?? ''} to ${high ?? ''})`;
 }
 
+const points = (share: number): string => `${share > 0 ? '+' : ''}${(100 * share).toFixed(1)}`;
+
+/** What the search found along one axis, through its best point. */
+function searchAlong(axis: 'rate' | 'option', { best, trials }: Outcome): string {
+  const other = axis === 'rate' ? 'option' : 'rate';
+  return sort(trials, (trial) => trial[axis])
+    .filter((trial) => trial[other] === best[other])
+    .map((trial) => {
+      const value = axis === 'rate' ? trial.rate.toExponential() : String(trial.option);
+      const text = `${value}:&nbsp;${(100 * trial.score).toFixed(0)}`;
+      return trial === best ? `**${text}**` : text;
+    })
+    .join(', ');
+}
+
 /** Writes all that the docs show of an experiment. */
 export async function publish(experiment: Experiment): Promise<void> {
-  const { name, task, settings, arms, columns, plots, figures = [] } = experiment;
-  const searches = await Promise.all(arms.map((arm) => readSearch(experiment, arm)));
-  const rateOf = (index: number): number => searches[index]?.learningRate ?? NaN;
-  const compared = arms.map((arm, index) => ({
-    name: arm.name,
-    folders: protocol.seeds.map((seed) => folderOf(experiment, arm, rateOf(index), seed)),
-  }));
-  const results = await gatherResults(compared);
-  const logs = await Promise.all(compared.map(({ folders }) => Promise.all(folders.map(readRun))));
-  const valuesOf = ({ of }: Figure, arm: number): (number | null)[] =>
-    (logs[arm] ?? []).map((run) => of(run?.lines ?? [], arm));
+  const { name, task, settings, arms, plots, figures, judge = accuracy, unsearched } = experiment;
+  const outcomes: Outcome[] = [];
+  for (const arm of arms) outcomes.push(await runArm(experiment, arm));
+  const rows = arms.map((arm, index) => ({ arm, ...(outcomes[index] as Outcome) }));
+  const baseline = outcomes[0]?.runs.map(judge.of) ?? [];
 
   await saveFigures(`algorithms/${name}`, {
     task: tasks[task].summary,
     settings,
-    arms: results.arms.map(({ runs, curves }, index) => ({
-      ...arms[index],
-      curriculum: arms[index]?.curriculum?.name,
-      ...Object.fromEntries(figures.map((figure) => [figure.label, valuesOf(figure, index)])),
-      ...searches[index],
-      startingAccuracy: curves.accuracy.steps[0]?.mean,
-      runs: runs.map(({ status, counted, final, ...cost }) => ({ ...cost, ...final })),
+    arms: rows.map(({ arm, best, trials, runs }) => ({
+      name: arm.name,
+      recipe: (best.option !== undefined && arm.option?.set(best.option).recipe) || arm.recipe,
+      ...(!unsearched && { best, trials: trials.map((trial) => Object.values(trial).join(' ')) }),
+      startingAccuracy: runs[0]?.lines[0]?.['eval/accuracy'],
+      steps: runs.map(({ lines }) => lines.at(-1)?.step),
+      trainedTokens: runs.map(({ lines }) => lines.at(-1)?.trained_tokens),
+      ...Object.fromEntries([judge, ...figures].map(({ label, of }) => [label, runs.map(of)])),
     })),
   });
 
-  const held = new Set(columns.map((measure) => columnLabel(results, measure)));
-  const shown = summaryOf(results)
-    .flatMap((table) => table.columns)
-    .filter(
-      ({ label }) =>
-        held.has(label) || (columns.includes('accuracy') && label.startsWith('Difference')),
-    );
-  const searched = protocol.learningRates[task].length > 1;
-  const searchOf = (arm: number): string =>
-    (searches[arm]?.search ?? [])
-      .map(({ learningRate, accuracy }) => {
-        const points = (100 * accuracy).toFixed(0);
-        return learningRate === rateOf(arm) ? `**${points}**` : points;
-      })
-      .join(', ');
+  type Column = [label: string, cell: (row: (typeof rows)[number], index: number) => string];
+  const columnOf = ({ label, of, format }: Figure): Column => [
+    label,
+    ({ runs }) => cellOf(format, runs.map(of)),
+  ];
+  const difference: Column = [
+    'Difference, in points',
+    ({ runs }, index) =>
+      cellOf(
+        points,
+        index === 0
+          ? []
+          : runs.map((run, seed) => (judge.of(run) ?? NaN) - (baseline[seed] ?? NaN)),
+      ),
+  ];
+  const search: Column = [
+    'Search',
+    (row) =>
+      [
+        searchAlong('rate', row),
+        row.arm.option ? `\`${row.arm.option.name}\` ${searchAlong('option', row)}` : [],
+      ]
+        .flat()
+        .join('<br>'),
+  ];
+  const columns: Column[] = [
+    ['Algorithm', ({ arm }) => arm.name],
+    columnOf(judge),
+    ...(unsearched ? [] : [difference]),
+    ...figures.map(columnOf),
+    ...(unsearched ? [] : [search]),
+  ];
   await saveTable(name, [
-    [
-      'Algorithm',
-      ...(searched ? ['Search'] : []),
-      ...[...shown, ...figures].map(({ label }) => label),
-    ],
-    ...arms.map((arm, row) => [
-      arm.name,
-      ...(searched ? [searchOf(row)] : []),
-      ...shown.map(({ cells }) => {
-        const [value = '', range] = cells[row] ?? [];
-        return range ? `${value} (${range})` : value;
-      }),
-      ...figures.map((figure) => cellOf(figure, valuesOf(figure, row))),
-    ]),
+    columns.map(([label]) => label),
+    ...rows.map((row, index) => columns.map(([, cell]) => cell(row, index))),
   ]);
 
+  const results = await gatherResults(
+    rows.map(({ arm, runs }) => ({ name: arm.name, folders: runs.map(({ folder }) => folder) })),
+  );
   for (const measure of plots) {
     await savePlot(`${name}-${measure}`, {
       title: `Task: ${tasks[task].summary}`,
       series: results.arms.map((arm) => ({
         name: arm.name,
-        points: arm.curves[measure].sampledTokens,
+        points: arm.curves[measure][settings.tokenBudget ? 'sampledTokens' : 'steps'],
       })),
-      xLabel: 'Sampled tokens',
+      xLabel: settings.tokenBudget ? 'Sampled tokens' : 'Steps',
       yLabel: labelOf(results, measure),
       percent: descriptions[measure].share,
     });
