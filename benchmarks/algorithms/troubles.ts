@@ -24,20 +24,21 @@ export const stale: Experiment = {
   plots: ['accuracy'],
 };
 
-/** Few prompts, many updates on each batch, and no KL term. */
+/** Few prompts, sixteen updates on each batch, and no KL term. */
 export const collapse: Experiment = {
   name: 'entropy',
   task: 'sort',
   settings: {
     ...steady,
-    tokenBudget: 50_000,
+    tokenBudget: 42_000,
     promptsPerStep: 32,
+    groupSize: 4,
     miniBatchSize: 32,
     epochs: 4,
     passAtK: 4,
   },
   prompts: 64,
-  firstRate: 3e-4,
+  firstRate: 1e-4,
   arms: [{ name: 'grpo', recipe: { grpo: { beta: 0 } } }],
   figures: [figures.passAtK, figures.entropy, figures.clipRate, figures.tied],
   plots: ['entropy', 'accuracy'],
