@@ -100,6 +100,7 @@ export {
   type TokenLimits,
 } from './contracts/policy-inputs.js';
 export { selectedRows } from './prepare/prepare.js';
+export { pause } from './pause.js';
 export { type Own, scoped } from './scope.js';
 export { beforeStop, cutAtStop, cutTo, spellsStop } from './contracts/stops.js';
 export { usualRole } from './contracts/roles.js';

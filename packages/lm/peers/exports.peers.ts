@@ -7,7 +7,7 @@ import { assert, expect, onTestFinished, test } from 'vitest';
 import { createPolicy } from '../src/create.js';
 import { exportModel } from '../src/index.js';
 import { at, largest } from '../src/lists.js';
-import type { DecoderPolicy } from '../src/policy.js';
+import type { StorablePolicy } from '../src/storable-policy.js';
 import {
   adapterOf,
   batchOf,
@@ -24,7 +24,7 @@ import { loadFromHub } from './hub.js';
 const tokens = [9, 30, 12, 41, 7, 20];
 
 /** Trains each policy, and compares it with its export as Python runs that. `written` are exports already. */
-async function compareExports(policies: DecoderPolicy[], limit: number, written: string[] = []) {
+async function compareExports(policies: StorablePolicy[], limit: number, written: string[] = []) {
   const python = process.env.POLOPT_PYTHON;
   assert(python, 'Set POLOPT_PYTHON to a Python that has packages/lm/peers/requirements.txt.');
   const folders = policies.map(() => scratch());

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 
-import { readModelFiles } from '../src/checkpoint/model-files.js';
+import { readModelFiles } from '../src/checkpoint/model-folder.js';
 import { adapterWeightsFile } from '../src/checkpoint/peft.js';
 import {
   type LazyTensors,

@@ -1,7 +1,7 @@
 import { PoloptError } from '@polopt/core';
 import type { TestContext } from 'vitest';
 
-import type { DecoderPolicy } from '../src/policy.js';
+import type { StorablePolicy } from '../src/storable-policy.js';
 import { load } from '../testing/index.js';
 
 /** Some mirrors of the hub offer no other of our models. */
@@ -14,7 +14,7 @@ const isRefusal = (error: unknown): error is PoloptError =>
 export async function loadFromHub(
   name: string,
   { skip, task }: TestContext,
-): Promise<DecoderPolicy> {
+): Promise<StorablePolicy> {
   try {
     return await load(name);
   } catch (error) {

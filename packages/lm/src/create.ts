@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { ModelFiles } from './checkpoint/model-files.js';
 import { at, sum } from './lists.js';
 import { weightPlans } from './model/weight-plans.js';
-import { DecoderPolicy } from './policy.js';
+import { StorablePolicy } from './storable-policy.js';
 import { Tokenizer } from './text/tokenizer.js';
 
 const size = z.int().positive();
@@ -67,7 +67,7 @@ function modelFiles(options: z.output<typeof creation>): ModelFiles {
 }
 
 /** A seeded, fully tuned policy. Its one end id is `endTokens[0]`. */
-export function createPolicy(options: CreatePolicyOptions): DecoderPolicy {
+export function createPolicy(options: CreatePolicyOptions): StorablePolicy {
   const settings = parse('createPolicy', creation, options);
   const files = modelFiles(settings);
   const tokenizer = new Tokenizer(files);
@@ -85,5 +85,5 @@ export function createPolicy(options: CreatePolicyOptions): DecoderPolicy {
   });
   const { layers, width, heads } = settings;
   const name = `character model (${layers} layers, width ${width}, ${heads} heads)`;
-  return new DecoderPolicy({ name, files, tokenizer, base: new Map(weights) });
+  return new StorablePolicy({ name, files, tokenizer, base: new Map(weights) });
 }

@@ -4,7 +4,7 @@
  * @module polopt/lm
  */
 export { loadPolicy, type LoadPolicyOptions, type LoraOptions } from './load.js';
-export type { LocalPolicy } from './policy.js';
+export type { LocalPolicy } from './storable-policy.js';
 export {
   loadRewardModel,
   type RewardModel,

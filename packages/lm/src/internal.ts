@@ -1,9 +1,9 @@
 /** What the command and the remote policy need. It is no part of the public API. */
 export { createPolicy, type CreatePolicyOptions } from './create.js';
 export { loadForTraining, loadTokenizer } from './load.js';
-export type { DecoderPolicy } from './policy.js';
+export type { StorablePolicy } from './storable-policy.js';
 export { readJson, writeJson } from './checkpoint/files.js';
 export { locateModel } from './checkpoint/locate.js';
-export { readModelFiles } from './checkpoint/model-files.js';
+export { readModelFiles } from './checkpoint/model-folder.js';
 export { isHubFile, locateHubFile } from './hub/data-file.js';
 export { type PromptOptions, promptOptions, Tokenizer } from './text/tokenizer.js';

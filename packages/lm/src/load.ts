@@ -12,18 +12,20 @@ import {
 import * as tf from '@tensorflow/tfjs';
 import { z } from 'zod';
 
-import { withMemoryAdvice } from './memory/budget.js';
-import { checkCapacity, copiesInTraining } from './memory/capacity.js';
+import { copiesInTraining, withMemoryAdvice } from './memory/budget.js';
+import { checkCapacity } from './memory/capacity.js';
 import type { Part } from './checkpoint/hub.js';
 import { locateBase, type Located, locateModel, wholeModelIn } from './checkpoint/locate.js';
-import { type ModelFiles, readModelFiles } from './checkpoint/model-files.js';
+import type { ModelFiles } from './checkpoint/model-files.js';
+import { readModelFiles, underAdapter } from './checkpoint/model-folder.js';
 import type { Report } from './hub/cache.js';
 import { readAdapter } from './checkpoint/peft.js';
 import { checkBase, sourceOf } from './checkpoint/provenance.js';
 import { findWeights } from './checkpoint/weights.js';
 import type { Architecture } from './model/architecture.js';
 import { findModules, type Lora, mergeAdapter, newAdapter, targetsOf } from './model/lora.js';
-import { DecoderPolicy, type LocalPolicy, type PolicyParts } from './policy.js';
+import type { PolicyParts } from './policy.js';
+import { type LocalPolicy, StorablePolicy } from './storable-policy.js';
 import { type PromptOptions, promptOptions, Tokenizer } from './text/tokenizer.js';
 
 /** The shape of a LoRA adapter. */
@@ -97,7 +99,7 @@ async function locate(
 
 async function filesOf({ base, adapter }: Found, anyFamily?: boolean): Promise<ModelFiles> {
   const files = await readModelFiles(base.folder, anyFamily);
-  return adapter ? files.under(adapter.folder) : files;
+  return adapter ? underAdapter(files, adapter.folder) : files;
 }
 
 /** A model's tokenizer and limits, for which no weights of a base are fetched. It may be of any family. */
@@ -221,5 +223,5 @@ async function load(
     return { base };
   });
   const ofAdapter = found.adapter && { adapter: (await sourceOf(found.adapter, true)).sha256 };
-  return new DecoderPolicy({ ...common, ...weights, source: { ...source, ...ofAdapter } });
+  return new StorablePolicy({ ...common, ...weights, source: { ...source, ...ofAdapter } });
 }

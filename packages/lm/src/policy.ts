@@ -21,7 +21,6 @@ import {
   attempt,
   checkSampling,
   checkUpdate,
-  failedToWrite,
   noiseWantedBy,
   noisyOutput,
   parse,
@@ -33,23 +32,16 @@ import {
   type TokenLimits,
 } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { z } from 'zod';
 
 import { AdamW } from './training/adamw.js';
 import { differentiate } from './training/backward.js';
 import { usableLength } from './memory/batching.js';
-import { Budget, withMemoryAdvice } from './memory/budget.js';
-import { copiesInTraining } from './memory/capacity.js';
+import { Budget, copiesInTraining, withMemoryAdvice } from './memory/budget.js';
 import type { ModelFiles } from './checkpoint/model-files.js';
-import { adapterConfigFile, writeAdapter } from './checkpoint/peft.js';
-import { checkBase, writeBase } from './checkpoint/provenance.js';
-import { writeSafetensors } from './checkpoint/safetensors.js';
-import { readTrainingState, type Tuning, writeTrainingState } from './checkpoint/training-state.js';
-import { exportWeights, singleFile } from './checkpoint/weights.js';
-import { LearnedNoise, noiseKeys } from './training/learned-noise.js';
+import type { LazyTensor } from './checkpoint/safetensors.js';
+import type { TrainingState, Tuning } from './checkpoint/training-state.js';
+import { LearnedNoise } from './training/learned-noise.js';
 import { at, entry, sum } from './lists.js';
 import type { HeldWeights, Weights } from './model/architecture.js';
 import type { Model } from './model/decoder.js';
@@ -60,16 +52,6 @@ import { score, type Scorer, type Scores, tracedScore } from './scoring.js';
 import { readJointly, sideOutputs } from './side-sequences.js';
 import { disposeAll } from './tensors.js';
 import type { Tokenizer } from './text/tokenizer.js';
-
-/** A {@link Policy} whose model runs in this process, on the active TensorFlow.js backend. */
-export interface LocalPolicy extends Policy {
-  /**
-   * Writes the trained model into `folder`, which is made if need be: a PEFT adapter that names its
-   * base model, or after full fine-tuning a Hugging Face folder with its tokenizer. `loadPolicy`
-   * opens either.
-   */
-  exportModel(folder: string): Promise<void>;
-}
 
 /** What a policy is made of. It takes over the tensors. */
 export type PolicyParts = {
@@ -115,8 +97,19 @@ const noRoomToUpdate = (error: unknown): unknown =>
     'Train an adapter rather than `lora: false`, lower `lora.rank`, or use a smaller model.',
   );
 
-/** The {@link LocalPolicy} of a decoder. */
-export class DecoderPolicy implements LocalPolicy {
+/** How the model of these parts is tuned. */
+export const tuningOf = ({ files: { architecture }, adapter }: PolicyParts): Tuning => ({
+  architecture: architecture.family.name,
+  tuning: adapter ? 'lora' : 'full',
+  ...(adapter && {
+    rank: adapter.lora.rank,
+    alpha: adapter.lora.alpha,
+    targets: targetsOf(architecture, adapter.lora.modules).join(),
+  }),
+});
+
+/** Samples, scores and trains a decoder. It touches no files, so it runs in browsers too. */
+export class DecoderPolicy implements Omit<Policy, 'save' | 'load'> {
   readonly description: Policy['description'];
   readonly source: Policy['source'];
   readonly outputs: readonly string[] = [...outputNames, noisyOutput];
@@ -127,38 +120,32 @@ export class DecoderPolicy implements LocalPolicy {
   readonly endTokens: readonly number[];
 
   private readonly tokenLimits: TokenLimits;
-  private readonly tuning: Tuning;
   private readonly frozen: HeldWeights;
-  private readonly trained: ReadonlyMap<string, tf.Variable>;
+  protected readonly trained: ReadonlyMap<string, tf.Variable>;
   /** What stands in for `trained` in the reference policy. With none, the adapter is off. */
   private reference: Weights = new Map();
   /** The trained weights at the last two calls of `snapshot`, newest first. */
   private snapshots: Weights[] = [];
   private readonly valueHead: ReadonlyMap<string, tf.Variable>;
   /** All that the optimiser changes: `trained` and `valueHead`. */
-  private readonly variables: ReadonlyMap<string, tf.Variable>;
+  protected readonly variables: ReadonlyMap<string, tf.Variable>;
   private readonly optimizer: AdamW;
   private readonly budget: Budget;
   /** Made when an algorithm first asks for it. Only `accumulate` adds it to the model. */
   private noise: LearnedNoise | undefined;
   private disposed = false;
 
-  constructor(private readonly parts: PolicyParts) {
+  constructor(
+    protected readonly parts: PolicyParts,
+    /** The most bytes that there can be room for, where that is known. */
+    capacity = Infinity,
+  ) {
     const { name, files, tokenizer, base, adapter } = parts;
     const { architecture } = files;
     this.maxLength = usableLength(architecture);
     this.tokenLimits = { vocabularySize: architecture.vocabularySize, maxLength: this.maxLength };
     this.endTokens = tokenizer.endTokens;
-    this.tuning = {
-      architecture: architecture.family.name,
-      tuning: adapter ? 'lora' : 'full',
-      ...(adapter && {
-        rank: adapter.lora.rank,
-        alpha: adapter.lora.alpha,
-        targets: targetsOf(architecture, adapter.lora.modules).join(),
-      }),
-    };
-    this.description = { model: name, ...this.tuning, ...tokenizer.description };
+    this.description = { model: name, ...tuningOf(parts), ...tokenizer.description };
     this.source = parts.source;
     this.precision = parts.precision ?? 'float32';
 
@@ -169,7 +156,7 @@ export class DecoderPolicy implements LocalPolicy {
     this.variables = new Map([...this.trained, ...this.valueHead]);
     this.optimizer = new AdamW(this.variables);
     const copies = copiesInTraining[adapter ? 'adapter' : 'full'];
-    this.budget = new Budget(bytesOf(this.frozen) + copies * bytesOf(this.trained));
+    this.budget = new Budget(bytesOf(this.frozen) + copies * bytesOf(this.trained), capacity);
     if (adapter?.blank) disposeAll(start);
     else this.reference = start;
   }
@@ -308,61 +295,6 @@ export class DecoderPolicy implements LocalPolicy {
     this.noise?.optimizer.reset();
   }
 
-  async save(folder: string): Promise<void> {
-    this.checkAlive();
-    await writeTrainingState(folder, this.tuning, {
-      weights: this.variables,
-      reference: this.reference,
-      snapshot: this.snapshots[0] ?? new Map(),
-      optimizer: this.optimizer.state,
-      noise: this.noise?.state,
-    });
-    // A checkpoint opens as a model, and the base's tokenizer would be the wrong one.
-    if (this.parts.files.adapted) await this.parts.files.write(folder);
-    await this.noteBase(folder);
-  }
-
-  async load(folder: string): Promise<void> {
-    this.checkAlive();
-    if (this.source) await checkBase(folder, this.parts.name, this.source);
-    const state = await readTrainingState(folder, this.tuning, {
-      variables: this.variables,
-      decoder: this.trained,
-      noiseKeys: noiseKeys(this.parts.files.architecture),
-    });
-    for (const [key, variable] of this.variables) variable.assign(entry(state.weights, key));
-    [state.weights, this.reference, ...this.snapshots].forEach(disposeAll);
-    this.reference = state.reference;
-    this.snapshots = state.snapshot.size > 0 ? [state.snapshot] : [];
-    this.optimizer.reset(state.optimizer);
-    const { noise } = state;
-    this.noise?.dispose();
-    this.noise = noise && new LearnedNoise(noise.logScales, noise.draws, noise.optimizer);
-  }
-
-  async exportModel(folder: string): Promise<void> {
-    this.checkAlive();
-    const { name, files, adapter } = this.parts;
-    const otherKind = adapter ? 'config.json' : adapterConfigFile;
-    if (existsSync(join(folder, otherKind))) {
-      throw new PoloptError(
-        'INVALID_OPTION',
-        `exportModel: ${folder} has a ${otherKind}, and a model and an adapter cannot share a folder. Choose another.`,
-      );
-    }
-    await mkdir(folder, { recursive: true }).catch(failedToWrite(folder));
-    if (adapter) {
-      await files.writeForAdapter(folder);
-      await this.noteBase(folder);
-      return writeAdapter(folder, name, files.architecture, adapter.lora, this.trained);
-    }
-    await writeSafetensors(
-      join(folder, singleFile),
-      exportWeights(files.architecture, this.trained),
-    );
-    await files.write(folder);
-  }
-
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
@@ -371,10 +303,27 @@ export class DecoderPolicy implements LocalPolicy {
     [this.frozen, this.variables, this.reference, ...this.snapshots].forEach(disposeAll);
   }
 
-  /** Has a folder with an adapter's weights say what they belong on. */
-  private async noteBase(folder: string): Promise<void> {
-    const { name, source, adapter } = this.parts;
-    if (adapter && source) await writeBase(folder, name, source);
+  /** All that training has changed. The tensors stay the policy's. */
+  protected get state(): TrainingState<LazyTensor> {
+    return {
+      weights: this.variables,
+      reference: this.reference,
+      snapshot: this.snapshots[0] ?? new Map(),
+      optimizer: this.optimizer.state,
+      noise: this.noise?.state,
+    };
+  }
+
+  /** Goes on from an earlier state, whose tensors it takes over. */
+  protected restore(state: TrainingState): void {
+    for (const [key, variable] of this.variables) variable.assign(entry(state.weights, key));
+    [state.weights, this.reference, ...this.snapshots].forEach(disposeAll);
+    this.reference = state.reference;
+    this.snapshots = state.snapshot.size > 0 ? [state.snapshot] : [];
+    this.optimizer.reset(state.optimizer);
+    const { noise } = state;
+    this.noise?.dispose();
+    this.noise = noise && new LearnedNoise(noise.logScales, noise.draws, noise.optimizer);
   }
 
   /** A clone shares its data until the variable is next assigned. */
@@ -411,7 +360,7 @@ export class DecoderPolicy implements LocalPolicy {
     };
   }
 
-  private checkAlive(): void {
+  protected checkAlive(): void {
     if (this.disposed) {
       throw new PoloptError('INVALID_STATE', 'This policy is disposed. Load another one.');
     }

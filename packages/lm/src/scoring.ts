@@ -5,6 +5,7 @@ import {
   chunkedExactKl,
   deriveSeed,
   type Head,
+  pause,
   scoped,
   scoreHead,
   type Sequence,
@@ -12,7 +13,6 @@ import {
   type Summary,
 } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
-import { setImmediate } from 'node:timers/promises';
 
 import { largestActivation, promptTree, splitIntoPasses, stagesOf } from './memory/batching.js';
 import type { Limits } from './memory/budget.js';
@@ -161,7 +161,7 @@ export function score(scorer: Scorer, batch: JointBatch): Promise<Scores> {
     for (const pass of passes) {
       const run = (): Scores => scorePass(scorer, pass, hiddenStates(model, pass.tiers));
       scores.push(await attempt(() => tf.tidy(run)));
-      await setImmediate();
+      await pause();
     }
     return attempt(() => tf.tidy(() => unpack(scorer, passes, scores, batch)));
   });

@@ -11,7 +11,7 @@ import { type LazyTensors, openSafetensors } from '../src/checkpoint/safetensors
 import { largest } from '../src/lists.js';
 import { loadPolicy, type LoadPolicyOptions } from '../src/load.js';
 import { hiddenStates, outputWeights } from '../src/model/decoder.js';
-import { DecoderPolicy } from '../src/policy.js';
+import { StorablePolicy } from '../src/storable-policy.js';
 import { valuesOf } from '../src/tensors.js';
 
 export type Tuning = 'full' | 'lora';
@@ -48,7 +48,7 @@ export async function recorded(name: string, tuning: Tuning | 'greedy'): Promise
 export async function load(model: string, options?: LoadPolicyOptions) {
   const policy = await loadPolicy(model, options);
   onTestFinished(() => policy.dispose());
-  assert(policy instanceof DecoderPolicy);
+  assert(policy instanceof StorablePolicy);
   return policy;
 }
 
@@ -131,7 +131,7 @@ export async function scoresOf(
 }
 
 /** The logits at positions `from` and later of one sequence, from a plain pass with no sharing. */
-export function logitsOf(policy: DecoderPolicy, tokens: readonly number[], from = 0) {
+export function logitsOf(policy: StorablePolicy, tokens: readonly number[], from = 0) {
   const model = policy.model();
   return valuesOf(() => {
     const hidden = tf.slice(hiddenStates(model, [[{ cached: 0, tokens }]]), from);

@@ -4,7 +4,8 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 
 import { fromHubOrCache, mainFolder, openSnapshot, type Repo, type Report } from '../hub/cache.js';
-import { readModelFiles, textFiles } from './model-files.js';
+import { textFiles } from './model-files.js';
+import { readModelFiles } from './model-folder.js';
 import { adapterConfigFile, adapterWeightsFile } from './peft.js';
 import { baseFile } from './provenance.js';
 import { indexFile, singleFile, weightFiles } from './weights.js';

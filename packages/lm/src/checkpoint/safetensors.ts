@@ -7,7 +7,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
 
 import { entry, listSome } from '../lists.js';
-import { parseJson, unreadable } from './files.js';
+import { parseJson, unreadable } from './parsing.js';
 
 /** A tensor whose values are fetched on demand, so that a model never has to be in memory twice. */
 export type LazyTensor = {

@@ -11,7 +11,8 @@ import type { NoiseState } from '../training/learned-noise.js';
 import { entry } from '../lists.js';
 import type { Weights } from '../model/architecture.js';
 import { valuesOf } from '../tensors.js';
-import { readJson, sha256Of, unreadable, writeJson } from './files.js';
+import { readJson, sha256Of, writeJson } from './files.js';
+import { unreadable } from './parsing.js';
 import {
   checkContents,
   type LazyTensor,

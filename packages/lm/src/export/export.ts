@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 
 import { locateBase, locateModel, modelOfRun } from '../checkpoint/locate.js';
-import { readModelFiles } from '../checkpoint/model-files.js';
+import { readModelFiles, writeModelFiles } from '../checkpoint/model-folder.js';
 import { exportAdapter, readAdapter } from '../checkpoint/peft.js';
 import { type LazyTensors, type Precision, writeSafetensors } from '../checkpoint/safetensors.js';
 import { singleFile } from '../checkpoint/weights.js';
@@ -79,7 +79,7 @@ async function writeWhole(
   await writeSafetensors(join(folder, singleFile), fitting, precisionOf);
   // Some models keep only their norms in float32, so the embeddings speak for the whole.
   const [embeddings = ''] = base.keys();
-  await files.write(folder, precisionOf(embeddings));
+  await writeModelFiles(folder, files, precisionOf(embeddings));
 }
 
 async function toWholeModel(

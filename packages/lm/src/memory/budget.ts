@@ -2,7 +2,8 @@
 import { PoloptError } from '@polopt/core';
 import { asMemoryError, deviceMemory, largestTensor, queuesWork } from '@polopt/core/internal';
 
-import { leastCapacity } from './capacity.js';
+/** Beside a trained weight are its gradient, twice while that is scaled, two moments, and any reference. */
+export const copiesInTraining = { adapter: 5, full: 6 } as const;
 
 /** All but the last are numbers of float32 values. */
 export type Limits = {
@@ -63,11 +64,12 @@ export function withMemoryAdvice(error: unknown, during: string, advice: string)
 /** Limits that suit the device, and shrink for good whenever they prove too large. */
 export class Budget {
   private halvings = 0;
-  private readonly capacity = leastCapacity().bytes;
 
   constructor(
     /** The bytes of the weights, with their gradient and the optimiser's state. */
     private readonly resident: number,
+    /** The most bytes that there can be room for. */
+    private readonly capacity: number,
   ) {}
 
   get limits(): Limits {

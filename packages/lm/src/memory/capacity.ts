@@ -4,9 +4,6 @@ import { deviceMemory } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { readFileSync } from 'node:fs';
 
-/** Beside a trained weight are its gradient, twice while that is scaled, two moments, and any reference. */
-export const copiesInTraining = { adapter: 5, full: 6 } as const;
-
 type Capacity = { readonly bytes: number; readonly where: string; readonly fix?: string };
 
 /** The first number after `label` in one of Linux's files, or Infinity. */

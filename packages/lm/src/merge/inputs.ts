@@ -5,7 +5,8 @@ import { z } from 'zod';
 
 import { locateBase, type Located, locateModel, modelOfRun } from '../checkpoint/locate.js';
 import type { Report } from '../hub/cache.js';
-import { type ModelFiles, readModelFiles } from '../checkpoint/model-files.js';
+import type { ModelFiles } from '../checkpoint/model-files.js';
+import { readModelFiles, underAdapter } from '../checkpoint/model-folder.js';
 import { checkBase, sourceOf } from '../checkpoint/provenance.js';
 import { checkContents, type LazyTensors } from '../checkpoint/safetensors.js';
 import { haveSameValues, openWeights, shapesOf } from '../checkpoint/weights.js';
@@ -37,7 +38,7 @@ export async function openInput(name: string, report: Report): Promise<Input> {
   if (!located.isAdapter) return { name, model: await openWhole(located) };
   const model = await openWhole(await locateBase(located, report));
   await checkBase(located.weights, model.name, await sourceOf(model));
-  const files = await model.files.under(located.folder);
+  const files = await underAdapter(model.files, located.folder);
   return { name, model: { ...model, files }, adapter: located.weights };
 }
 

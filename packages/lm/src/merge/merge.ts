@@ -2,6 +2,7 @@ import { PoloptError } from '@polopt/core';
 import { deriveSeed, parse, scoped } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
 import { join, resolve } from 'node:path';
+import { writeAdapterTokenizer, writeModelFiles } from '../checkpoint/model-folder.js';
 import { z } from 'zod';
 
 import type { Report } from '../hub/cache.js';
@@ -161,7 +162,7 @@ export async function mergeModels(
         const under = base ?? first;
         await writeAdapter(draft, under.name, architecture, lora, weights);
         await writeBase(draft, under.name, await sourceOf(under));
-        await first.files.writeForAdapter(draft);
+        await writeAdapterTokenizer(draft, first.files);
       });
       return { kind: 'adapter', folder };
     }
@@ -169,7 +170,7 @@ export async function mergeModels(
       const merged = await mergeChanges(baseTensors, changes, settings, weight, report);
       report('Writing the merged weights');
       await writeSafetensors(join(draft, singleFile), checkedResult(merged));
-      await first.files.write(draft);
+      await writeModelFiles(draft, first.files);
     });
     return { kind: 'model', folder };
   });

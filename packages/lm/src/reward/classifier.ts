@@ -1,9 +1,7 @@
 /** A `…ForSequenceClassification` checkpoint: the decoder, and a linear head on one token's state. */
 import { PoloptError } from '@polopt/core';
-import { show } from '@polopt/core/internal';
+import { pause, show } from '@polopt/core/internal';
 import * as tf from '@tensorflow/tfjs';
-import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 
 import type { ModelFiles } from '../checkpoint/model-files.js';
@@ -11,7 +9,7 @@ import { checkContents } from '../checkpoint/safetensors.js';
 import { openWeights, shapesOf, StoredWeights } from '../checkpoint/weights.js';
 import { at, entry, range, sum } from '../lists.js';
 import { Budget, type Limits, withMemoryAdvice } from '../memory/budget.js';
-import { checkCapacity } from '../memory/capacity.js';
+import { checkCapacity, leastCapacity } from '../memory/capacity.js';
 import { hiddenStates, type Model } from '../model/decoder.js';
 import { planPasses } from '../scoring.js';
 import { disposeAll, rowIndices, takeRows, valuesOf } from '../tensors.js';
@@ -43,7 +41,7 @@ export function readHead(files: ModelFiles): {
   ) {
     throw new PoloptError(
       'UNSUPPORTED_MODEL',
-      `${join(files.folder, 'config.json')}: the architecture ${show(kind)} is no reward model. Use a checkpoint of one of transformers' …ForSequenceClassification classes.`,
+      `${files.pathOf('config.json')}: the architecture ${show(kind)} is no reward model. Use a checkpoint of one of transformers' …ForSequenceClassification classes.`,
     );
   }
   return {
@@ -81,7 +79,7 @@ export class Classifier {
     return new Classifier(
       { architecture, weights, adapterScale: 0 },
       head,
-      new Budget(stored.bytes),
+      new Budget(stored.bytes, leastCapacity().bytes),
     );
   }
 
@@ -118,7 +116,7 @@ export class Classifier {
           ),
         );
       });
-      await setImmediate();
+      await pause();
     }
     return logits;
   }

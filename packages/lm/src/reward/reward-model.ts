@@ -5,7 +5,8 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 
 import { locateModel } from '../checkpoint/locate.js';
-import { readModelFiles, textFiles } from '../checkpoint/model-files.js';
+import { textFiles } from '../checkpoint/model-files.js';
+import { readModelFiles } from '../checkpoint/model-folder.js';
 import { hashFiles } from '../checkpoint/provenance.js';
 import { weightFiles } from '../checkpoint/weights.js';
 import type { Report } from '../hub/cache.js';

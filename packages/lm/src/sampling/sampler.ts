@@ -9,11 +9,11 @@ import {
   attempt,
   largestTensor,
   deriveSeed,
+  pause,
   scoped,
   spellsStop,
   uniformStream,
 } from '@polopt/core/internal';
-import { setImmediate } from 'node:timers/promises';
 
 import {
   largestActivation,
@@ -112,7 +112,7 @@ function extend(
 function endingOf(reader: Reader, stop: readonly string[] = []): (tokens: number[]) => boolean {
   const decode = (tokens: readonly number[]): string => reader.decode(tokens);
   // A token has a byte at least. One more goes in front, since a decoder may drop a first space.
-  const recent = largest(stop.map((text) => Buffer.byteLength(text))) + 1;
+  const recent = largest(stop.map((text) => new TextEncoder().encode(text).length)) + 1;
   return (tokens) =>
     reader.endTokens.includes(at(tokens, tokens.length - 1)) ||
     (spellsStop(tokens.slice(-recent), stop, decode) && spellsStop(tokens, stop, decode));
@@ -146,7 +146,7 @@ export async function sample(
       while (members.some(isOpen)) {
         const draws = await nextDraws(wave, truncation);
         extend(wave.running, draws, hasEnded);
-        await setImmediate();
+        await pause();
       }
     });
   }

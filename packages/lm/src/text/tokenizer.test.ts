@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 
 import { cases, editJson, fixture, scratch } from '../../testing/index.js';
-import { readModelFiles } from '../checkpoint/model-files.js';
+import { readModelFiles } from '../checkpoint/model-folder.js';
 import { Tokenizer } from './tokenizer.js';
 
 const { texts, chat } = cases.tokenizer;

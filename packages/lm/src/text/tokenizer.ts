@@ -7,11 +7,10 @@ import {
   type TemplateOptions,
 } from '@polopt/core';
 import { messageOf, parse, usualRole } from '@polopt/core/internal';
-import { join } from 'node:path';
 import { z } from 'zod';
 
-import { unreadable } from '../checkpoint/files.js';
 import type { ModelFiles } from '../checkpoint/model-files.js';
+import { unreadable } from '../checkpoint/parsing.js';
 import { at } from '../lists.js';
 import { ChatTemplate, mark } from './chat-template.js';
 import { Frame } from './frame.js';
@@ -114,7 +113,7 @@ export class Tokenizer {
     try {
       this.codec = new Codec(definition, config);
     } catch (error) {
-      throw unreadable(join(files.folder, 'tokenizer.json'), messageOf(error), 'INVALID_MODEL');
+      throw unreadable(files.pathOf('tokenizer.json'), messageOf(error), 'INVALID_MODEL');
     }
     const named: Record<string, string> = Object.fromEntries(
       (['special_tokens_map.json', 'tokenizer_config.json'] as const)

@@ -1,8 +1,7 @@
 /** The gradient of a mini-batch's loss by a decoder's variables, within the memory that there is. */
 import type { Algorithm, Batch, gradients, Sequences } from '@polopt/core';
-import { attempt, GradientSum, scoped, type TokenLimits } from '@polopt/core/internal';
+import { attempt, GradientSum, pause, scoped, type TokenLimits } from '@polopt/core/internal';
 import type * as tf from '@tensorflow/tfjs';
-import { setImmediate } from 'node:timers/promises';
 
 import type { Limits } from '../memory/budget.js';
 import type { Architecture } from '../model/architecture.js';
@@ -41,7 +40,7 @@ export const differentiate = (
     );
     const sequencesOf = new Map(pieces);
     for (const [micro] of pieces) {
-      await setImmediate();
+      await pause();
       // The host must not run ahead of a card, or all the pieces would hold their memory at once.
       await attempt(() => {
         sum.add(micro);
