@@ -9,6 +9,7 @@ export default defineConfig({
     backend: 'packages/backend/src/index.ts',
     webgpu: 'packages/backend/src/browser.ts',
     lm: 'packages/lm/src/index.ts',
+    browser: 'packages/lm/src/browser.ts',
     remote: 'packages/remote/src/index.ts',
     trainer: 'packages/trainer/src/index.ts',
     experiments: 'packages/experiments/src/index.ts',

@@ -46,6 +46,7 @@ const project = (test: TestProjectInlineConfiguration['test']): TestProjectInlin
   resolve: {
     alias: [
       { find: /^polopt$/, replacement: source('algorithms') },
+      { find: /^polopt\/browser$/, replacement: source('lm', 'browser') },
       { find: /^polopt\/(\w+)$/, replacement: source('$1') },
       // The root depends on no package of the workspace, so benchmarks find them by path.
       {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { assert, expect, onTestFinished, test } from 'vitest';
 
-import { createPolicy } from '../src/create.js';
+import { createDecoder } from '../src/create.js';
 import { exportModel } from '../src/index.js';
 import { at, largest } from '../src/lists.js';
 import type { StorablePolicy } from '../src/storable-policy.js';
@@ -72,7 +72,7 @@ test('transformers loads each fully tuned or merged model, with its tokenizer', 
   annotate,
 }) => {
   const vocabulary = Array.from({ length: 50 }, (_, i) => String.fromCharCode(48 + i));
-  const created = createPolicy({ vocabulary, layers: 2, width: 16, heads: 2, maxLength: 16 });
+  const created = createDecoder({ vocabulary, layers: 2, width: 16, heads: 2, maxLength: 16 });
   onTestFinished(() => created.dispose());
   const loaded = await Promise.all(checkpoints.map((name) => load(fixture(name), { lora: false })));
   const policies = [created, ...loaded];

@@ -2,12 +2,14 @@ import { expectRefusal, portably } from '@polopt/core/testing';
 import { expect, onTestFinished, test } from 'vitest';
 
 import { batchOf, load, logitsOf, scratch, trainOnce } from '../testing/index.js';
-import { createPolicy } from './create.js';
+import { createBrowserPolicy } from './browser.js';
+import { createDecoder, createPolicy } from './create.js';
+import type { CreatePolicyOptions } from './untrained.js';
 
 const options = { vocabulary: 'abc =1'.split(''), layers: 2, width: 16, heads: 2, maxLength: 16 };
 
-function create(seed: number) {
-  const policy = createPolicy({ ...options, seed });
+function create(seed: number, change: Partial<CreatePolicyOptions> = {}) {
+  const policy = createDecoder({ ...options, seed, ...change });
   onTestFinished(() => policy.dispose());
   return policy;
 }
@@ -17,6 +19,28 @@ test('ids are places in the vocabulary, and the end id follows them', () => {
   expect(policy.encode('ca =1')).toEqual([2, 0, 3, 4, 5]);
   expect(policy.endTokens).toEqual([6]);
   expect(policy.decode([2, 0, 3, 4, 5, 6])).toBe('ca =1');
+});
+
+test('words lie between spaces, and an unknown one is never split into known ones', async () => {
+  const policy = create(0, { unit: 'word', vocabulary: ['a', 'cat', '##s', 'sat', '.'] });
+  const folder = scratch();
+  await policy.exportModel(folder);
+  for (const each of [policy, await load(folder)]) {
+    expect(each.encode(' a  cat\nsat .')).toEqual([0, 1, 3, 4]);
+    expect(each.encode('cats acat Cat ##s')).toEqual([6, 6, 6, 2]);
+    expect(each.decode([0, 6, 3, 4, 5])).toBe('a <|unknown|> sat .');
+    for (const prompt of ['a cat', 'a dog'])
+      expect(each.encodeReply(prompt, 'sat .').tokens).toEqual([3, 4, 5]);
+  }
+});
+
+test('the policy for browsers samples what the one for Node does', async () => {
+  const inBrowser = createBrowserPolicy({ ...options, seed: 3 });
+  onTestFinished(() => inBrowser.dispose());
+  const [requests, settings] = [[{ prompt: [0, 1], seed: 0 }], { maxNewTokens: 8, temperature: 1 }];
+  expect(await inBrowser.sample(requests, settings)).toEqual(
+    await create(3).sample(requests, settings),
+  );
 });
 
 test('the seed decides the weights', async () => {
@@ -48,6 +72,9 @@ test('it learns to reverse two letters, and so does its export', async () => {
 test.each([
   [{ vocabulary: ['ab'] }, 'INVALID_OPTION', 'one character'],
   [{ vocabulary: ['a', 'a'] }, 'INVALID_OPTION', 'twice'],
+  [{ unit: 'word', vocabulary: ['a b'] }, 'INVALID_OPTION', 'without spaces'],
+  [{ unit: 'word', vocabulary: [''] }, 'INVALID_OPTION', 'a word of 1 to 100'],
+  [{ unit: 'word', vocabulary: ['a<|end|>'] }, 'INVALID_OPTION', '<|end|>'],
   [{ heads: 3 }, 'INVALID_MODEL', '3 heads'],
 ] as const)('refuses %j', (change, code, message) =>
   expectRefusal(() => createPolicy({ ...options, ...change }), code, message),

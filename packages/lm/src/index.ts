@@ -3,6 +3,8 @@
  *
  * @module polopt/lm
  */
+export { createPolicy } from './create.js';
+export type { CreatePolicyOptions } from './untrained.js';
 export { loadPolicy, type LoadPolicyOptions, type LoraOptions } from './load.js';
 export type { LocalPolicy } from './storable-policy.js';
 export {

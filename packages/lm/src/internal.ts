@@ -1,5 +1,5 @@
 /** What the command and the remote policy need. It is no part of the public API. */
-export { createPolicy, type CreatePolicyOptions } from './create.js';
+export { createDecoder as createPolicy } from './create.js';
 export { loadForTraining, loadTokenizer } from './load.js';
 export type { StorablePolicy } from './storable-policy.js';
 export { readJson, writeJson } from './checkpoint/files.js';
