@@ -1,8 +1,7 @@
 /** Installs what `pnpm tarballs` packed, and the last commit, into empty projects. */
-import { execFile } from 'node:child_process';
 import { access, copyFile, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import ts from 'typescript';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -12,44 +11,17 @@ import {
   type Package,
   root,
   singlePackages,
-  tarballOf,
   umbrella,
   withSiblings,
 } from './packages.ts';
-
-// A user's shell has none of what pnpm and vitest add, which would lead back to the checkout.
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(?!config_(registry|cache|cafile)$)|pnpm_|NODE_(PATH|ENV)$)/.test(name),
-    ),
-  ),
-  PATH: process.env
-    .PATH!.split(delimiter)
-    .filter((folder) => !folder.includes('node_modules'))
-    .join(delimiter),
-};
-
-/** A program's standard output. If it fails, the error has all that it printed. */
-const run = (cwd: string, program: string, ...args: string[]) =>
-  new Promise<string>((resolve, reject) => {
-    execFile(program, args, { cwd, env }, (error, stdout) =>
-      error ? reject(new Error(`${error.message}\n${stdout}`)) : resolve(stdout),
-    );
-  });
+import { empty, install, packed, run } from './projects.ts';
 
 const tool = (name: string) => join(root, 'node_modules/.bin', name);
-const packed = (each: Package) => join(root, 'tarballs', tarballOf(each));
-const install = (project: string, ...args: string[]) =>
-  run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...args);
 const polopt = (project: string, ...args: string[]) =>
   run(project, 'npx', '--no', '--', 'polopt', ...args);
 
 const scratch = await mkdtemp(join(tmpdir(), 'polopt-install-'));
 afterAll(() => rm(scratch, { recursive: true }));
-
-const empty = (project: string) =>
-  writeFile(join(project, 'package.json'), '{ "private": true, "type": "module" }');
 
 async function newProject() {
   const project = await mkdtemp(join(scratch, 'project-'));
