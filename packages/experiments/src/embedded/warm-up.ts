@@ -1,7 +1,7 @@
 /** A short supervised start. RL needs a policy that is sometimes right, or every group ties at 0. */
 import * as tf from '@tensorflow/tfjs';
 import { defineRecipe, defineStep, prepare } from '@polopt/core';
-import type { StorablePolicy } from '@polopt/lm/internal';
+import type { DecoderPolicy } from '@polopt/lm/internal';
 import { evaluate } from '@polopt/trainer';
 import { sequenceColumns } from '@polopt/trainer/internal';
 
@@ -23,7 +23,7 @@ const stepsPerProbe = 2;
 const enoughAccuracy = 0.2;
 const mostSteps = 3000;
 
-async function imitate(policy: StorablePolicy, problems: readonly Exercise[]): Promise<void> {
+async function imitate(policy: DecoderPolicy, problems: readonly Exercise[]): Promise<void> {
   const columns = sequenceColumns(
     problems.map(({ prompt, answer, lesson = answer }) => ({
       promptTokens: policy.encode(prompt),
@@ -48,7 +48,7 @@ async function imitate(policy: StorablePolicy, problems: readonly Exercise[]): P
  * whatever the seed. The result becomes the reference policy. Gives the number of steps.
  */
 export async function warmUp(
-  policy: StorablePolicy,
+  policy: DecoderPolicy,
   { reward, maxNewTokens, lessonSteps }: Task,
   { lessons, probes }: Record<'lessons' | 'probes', readonly Exercise[]>,
 ): Promise<number> {
