@@ -4,7 +4,24 @@
  */
 import { labelNoise, staleSampler } from './disturbances.js';
 import * as figures from './figures.js';
-import type { Experiment } from './protocol.js';
+import type { Arm, Experiment } from './protocol.js';
+
+/** A method whose main option is searched. It starts from the default, between the values below and above. */
+function searched(
+  name: string,
+  option: string,
+  [below, first, above]: [number[], number, number[]],
+  recipeAt: (value: number) => Arm['recipe'],
+): Arm {
+  const set = (value: number): Pick<Arm, 'recipe'> => ({ recipe: recipeAt(value) });
+  return {
+    name,
+    ...set(first),
+    option: { name: option, ladder: [...below, first, ...above], first, set },
+  };
+}
+
+const withoutKl = { grpo: { beta: 0 } };
 
 // A rate that decays to 0 would hide late instability.
 const steady = { decay: 'none' } as const;
@@ -19,6 +36,22 @@ export const stale: Experiment = {
   arms: [
     { name: 'no protection', recipe: 'policyGradient' },
     { name: 'the same with a fresh sampler', recipe: 'policyGradient', disturbance: undefined },
+    searched('importance weights by token', 'upper', [[0.5, 1], 2, [4, 8, 16]], (upper) => [
+      'policyGradient',
+      { importanceCorrection: { upper } },
+    ]),
+    searched('importance weights by response', 'upper', [[0.5, 1], 2, [4, 8, 16]], (upper) => [
+      'policyGradient',
+      { importanceCorrection: { upper, level: 'sequence' } },
+    ]),
+    searched('PPO’s clip against the sampler', 'clip', [[0.05, 0.1], 0.2, [0.4, 0.8]], (clip) => [
+      { grpo: { beta: 0, clipLow: clip, clipHigh: clip } },
+      { tokenRatio: { against: 'sampler' } },
+    ]),
+    searched('trm', 'delta', [[0.0125], 0.05, [0.2, 0.8, 3.2, 12.8]], (delta) => ({
+      trm: { delta },
+    })),
+    { name: 'trm’s loss with no mask', recipe: { trm: { delta: 'Infinity' } } },
   ],
   figures: [figures.rejected],
   plots: ['accuracy'],
@@ -39,7 +72,19 @@ export const collapse: Experiment = {
   },
   prompts: 64,
   firstRate: 1e-4,
-  arms: [{ name: 'grpo', recipe: { grpo: { beta: 0 } } }],
+  arms: [
+    { name: 'grpo', recipe: withoutKl },
+    searched('dapo', 'clipHigh', [[0.1, 0.2], 0.28, [0.5, 1, 2]], (clipHigh) => ({
+      dapo: { clipHigh },
+    })),
+    searched('grpo+erpo', 'eta', [[0, 0.05], 0.2, [0.8, 3.2]], (eta) => [
+      withoutKl,
+      { erpo: { eta } },
+    ]),
+    searched('grpo with a KL term', 'beta', [[0.0025, 0.01], 0.04, [0.16, 0.64]], (beta) => ({
+      grpo: { beta },
+    })),
+  ],
   figures: [figures.passAtK, figures.entropy, figures.clipRate, figures.tied],
   plots: ['entropy', 'accuracy'],
 };
@@ -54,6 +99,12 @@ export const credit: Experiment = {
   arms: [
     { name: 'dapo', recipe: 'dapo' },
     { name: 'the same with a walk of 4 steps', recipe: 'dapo', task: 'short-fork' },
+    searched('dapo+fipo', 'halfLife', [[0.5, 2, 8], 32, [128, 512]], (halfLife) => [
+      'dapo',
+      { fipo: { halfLife } },
+    ]),
+    { name: 'dapo+optimalTokenBaseline', recipe: 'dapo+optimalTokenBaseline' },
+    { name: 'ppo', recipe: 'ppo' },
   ],
   figures: [figures.length],
   plots: ['reward'],
@@ -68,8 +119,15 @@ export const noise: Experiment = {
   firstRate: 1e-4,
   traced: true,
   arms: [
-    { name: 'grpo', recipe: { grpo: { beta: 0 } } },
-    { name: 'the same with true rewards', recipe: { grpo: { beta: 0 } }, disturbance: undefined },
+    { name: 'grpo', recipe: withoutKl },
+    { name: 'the same with true rewards', recipe: withoutKl, disturbance: undefined },
+    searched('grpo+pipo', 'window', [[2, 4], 8, [16, 32]], (window) => [
+      withoutKl,
+      { pipo: { window } },
+    ]),
+    // PIPO's replay nearly doubles the backward passes. This spends about as much on samples.
+    { name: 'grpo, 1.5× the samples', recipe: withoutKl, settings: { tokenBudget: 60_000 } },
+    { name: 'grpo with momentum', recipe: withoutKl, settings: { adamBeta1: 0.9 } },
   ],
   figures: [figures.harmfulSteps],
   plots: ['accuracy'],
