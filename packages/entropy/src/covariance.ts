@@ -13,8 +13,12 @@ export const quotaSchema = z.strictObject({
 /** The shapes that both plain functions take. */
 export const axes = { mask: 'B T', logProbs: 'B T', oldLogProbs: 'B T', advantages: 'B T' };
 
-/** The input of both plain functions. */
-export type CovarianceInput = Tensors<keyof typeof axes>;
+/**
+ * The input of both plain functions.
+ *
+ * @inline
+ */
+export type CovarianceInput = Tensors<'logProbs' | 'oldLogProbs' | 'advantages' | 'mask'>;
 
 /** `(A − mean A)·(logProbs − mean logProbs)`, with the means over all live tokens. */
 export function covariances({
