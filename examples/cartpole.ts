@@ -3,7 +3,7 @@
  * row of the batch, and a push to the left or the right is a token.
  *
  * The physics and the limit of 200 steps are those of Gym's CartPole-v0. The loss is the paper's,
- * with an actor and a critic that share no weights.
+ * plus the usual clip on the critic's values. The actor and the critic share no weights.
  *
  *     npx tsx examples/cartpole.ts [SEED]
  */

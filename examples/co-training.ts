@@ -5,7 +5,8 @@
  *
  * The reward, the loss and the alternation follow the authors' code. A small network stands in for
  * their language model, and a made-up table for their data. The best round is chosen on a validation
- * split, where their code looks at the test data.
+ * split, where their code looks at the test data. Every row here has a label, and those teach the policy
+ * nearly as much without the forest's reward, so this shows the loop and not that it pays.
  *
  *     npx tsx examples/co-training.ts [SEED]
  */

@@ -20,6 +20,8 @@ export type Conditions = {
 export type Arm = Partial<Conditions> & {
   name: string;
   recipe: RecipeSpec;
+  /** A learning rate to use in place of a search. */
+  rate?: number;
   /** Its main option, which is searched beside the rate, from its default `first`. */
   option?: {
     name: string;

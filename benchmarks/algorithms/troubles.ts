@@ -26,7 +26,7 @@ const withoutKl = { grpo: { beta: 0 } };
 // A rate that decays to 0 would hide late instability.
 const steady = { decay: 'none' } as const;
 
-/** The plain policy gradient loses what it had learned, at rates that suit a fresh sampler. */
+/** The plain policy gradient breaks down at the rate that suits a fresh sampler best. */
 export const stale: Experiment = {
   name: 'stale',
   task: 'sort',
@@ -36,6 +36,7 @@ export const stale: Experiment = {
   arms: [
     { name: 'no protection', recipe: 'policyGradient' },
     { name: 'the same with a fresh sampler', recipe: 'policyGradient', disturbance: undefined },
+    { name: 'no protection, at the fresh sampler’s rate', recipe: 'policyGradient', rate: 1e-3 },
     searched('importance weights by token', 'upper', [[0.5, 1], 2, [4, 8, 16]], (upper) => [
       'policyGradient',
       { importanceCorrection: { upper } },

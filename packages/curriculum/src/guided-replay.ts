@@ -1,6 +1,6 @@
 /** The guided replay of TaoSR-AGRL (arXiv 2510.08048), from a second-hand account of the paper. */
 import { type Curriculum, PoloptError, type Prompt } from '@polopt/core';
-import { deriveSeed, jsonIn, parse, permutation } from '@polopt/core/internal';
+import { deriveSeed, jsonIn, parse, permutation, usualRole } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import { mean } from './numbers.js';
@@ -67,30 +67,33 @@ const stateSchema = z.object({
 /** What {@link guidedCurriculum} remembers. */
 export type GuidedCurriculumState = z.output<typeof stateSchema>;
 
-const hint = z.union([z.string(), z.number().transform(String)]).nullish();
+const hint = z
+  .union([z.string(), z.number()])
+  .nullish()
+  .transform((text) => String(text ?? '').trim());
 const hintsSchema = z.union(
   [hint, z.array(hint)],
   'Expected text, or a list with text for each reward',
 );
 
-/** An example's hint for each reward. In a table's cell, a list is JSON. */
-function hintsIn({ hints }: Readonly<Record<string, unknown>>, owner = 'An example'): string[] {
+/** An example's hint for all rewards, or its list of one for each. In a table's cell, a list is JSON. */
+function hintsIn({ hints }: Readonly<Record<string, unknown>>, owner = ''): string | string[] {
   const listed = typeof hints === 'string' && jsonIn(hints);
-  const given = parse(
-    `${owner}: "hints"`,
+  return parse(
+    `${owner}"hints"`,
     hintsSchema,
     Array.isArray(listed) ? listed : hints,
     'INVALID_DATA',
   );
-  return [given].flat().map((text) => text?.trim() ?? '');
 }
 
-/** The prompt with lines in front of its text, or of its last message. */
+/** The prompt with lines in front of its text, or of its last message from the user. */
 function prefixed(prompt: Prompt, lines: readonly string[]): Prompt {
   const before = (text: string): string => [...lines, text].join('\n');
   if (typeof prompt === 'string') return before(prompt);
+  const last = prompt.findLastIndex(({ role }) => usualRole(role) === 'user');
   return prompt.map((message, i) =>
-    i === prompt.length - 1 ? { ...message, content: before(message.content) } : message,
+    i === Math.max(last, 0) ? { ...message, content: before(message.content) } : message,
   );
 }
 
@@ -108,7 +111,7 @@ export function guidedCurriculum(
     schema: stateSchema,
     check({ examples }) {
       const all = examples.flatMap((example, i) =>
-        hintsIn(example, `The guided curriculum, example ${i + 1}`),
+        hintsIn(example, `The guided curriculum, example ${i + 1}: `),
       );
       if (all.some(Boolean)) return;
       throw new PoloptError(
@@ -132,11 +135,18 @@ export function guidedCurriculum(
     },
     observe: (state) => ({ state }),
     secondTry(example, responses) {
-      const hints = hintsIn(example);
-      const lines = hintsFor(responses, settings.threshold)?.flatMap(
-        (dimension) => hints[dimension] || [],
+      const [hints, rewards] = [hintsIn(example), responses[0]?.scores.length];
+      if (typeof hints !== 'string' && hints.length !== rewards) {
+        throw new PoloptError(
+          'INVALID_DATA',
+          `"hints" is a list of ${hints.length}, and the rewards number ${rewards ?? 0}. Give one for each reward, with null for none.`,
+        );
+      }
+      const failed = hintsFor(responses, settings.threshold) ?? [];
+      const lines = new Set(
+        failed.flatMap((k) => (typeof hints === 'string' ? hints : hints[k]) || []),
       );
-      return lines?.length ? prefixed(example.prompt, lines) : undefined;
+      return lines.size > 0 ? prefixed(example.prompt, [...lines]) : undefined;
     },
   };
 }

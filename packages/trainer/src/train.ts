@@ -77,13 +77,13 @@ export function planRun(options: TrainOptions): Plan {
     toProblems('The training data', examples, judged, settings.maxNewTokens, mayLackAnswers);
   const plain = encode(data);
   const comparesViews = reads(algorithm, 'viewIds') && data.some(hasViews);
-  const own = comparesViews ? withViews(plain, encode) : plain;
+  const own = comparesViews ? withViews(plain, settings.groupSize, encode) : plain;
   const scores = scoresOf(algorithm);
   const supply = planSupply({ ...judged, algorithm }, data, [
     ...Object.keys(rowColumns).filter((name) => name !== 'viewIds' || comparesViews),
     ...(scores ? scoreFields : []),
   ]);
-  checkDataColumns(supply, plain, policy);
+  checkDataColumns(supply, plain, policy, scores);
   const scoreTokens = scores && scoreTokensOf(policy, scores, (data[0] as Example).prompt);
   const problems = teachers ? assignTeachers(own, teachers, policy, settings.maxNewTokens) : own;
   checkBatchSize(settings, problems, episodes);

@@ -73,6 +73,11 @@ const dpoSettings = {
     .describe(
       `what holds the model near its start: ${Object.keys(divergences).join(', ')} (default: reverseKl)`,
     ),
+  tau: z
+    .number()
+    .positive()
+    .optional()
+    .describe('for discopop, how sharply it passes from one loss to the other (default: 0.05)'),
   tailWeight: z
     .number()
     .min(0)

@@ -99,8 +99,8 @@ async function importRewards(path: string, timeout: number): Promise<Reward[]> {
       answerOf,
       check,
       readAnswer,
-      columns,
-      columnsBatch,
+      columnsOf,
+      columnsOfBatch,
       ...rest
     }) => ({
       ...rest,
@@ -108,8 +108,8 @@ async function importRewards(path: string, timeout: number): Promise<Reward[]> {
       scoreBatch: scoreBatch && stoppable(scoreBatch, timeout),
       isWellFormed: isWellFormed && stoppable(isWellFormed, timeout),
       answerOf: answerOf && stoppable(answerOf, timeout),
-      columns: columns && stoppable(columns, timeout),
-      columnsBatch: columnsBatch && stoppable(columnsBatch, timeout),
+      columnsOf: columnsOf && stoppable(columnsOf, timeout),
+      columnsOfBatch: columnsOfBatch && stoppable(columnsOfBatch, timeout),
       check: check && stoppable(check, timeout),
       readAnswer: readAnswer && stoppable(readAnswer, timeout),
     }),

@@ -27,9 +27,10 @@ async function importEnvironment(
     name: environment.name ?? parsePath(path).name,
     reset: environment.reset && stoppable(environment.reset.bind(environment), timeout),
     provides: environment.provides,
-    columns: environment.columns && stoppable(environment.columns.bind(environment), timeout),
-    columnsBatch:
-      environment.columnsBatch && stoppable(environment.columnsBatch.bind(environment), timeout),
+    columnsOf: environment.columnsOf && stoppable(environment.columnsOf.bind(environment), timeout),
+    columnsOfBatch:
+      environment.columnsOfBatch &&
+      stoppable(environment.columnsOfBatch.bind(environment), timeout),
     step: stoppable(environment.step.bind(environment), timeout),
   };
 }

@@ -83,7 +83,8 @@ export type Curriculum<State = unknown> = {
   /**
    * A prompt under which to sample a group again, or nothing to keep it. It gets the example, and each
    * scored response's reward with the score of every reward. The new responses are trained on as
-   * responses to the example's own prompt.
+   * responses to the example's own prompt. Before any work it is asked of each example, with scores of
+   * −Infinity, to see that its most helpful prompt fits the model.
    */
   secondTry?(
     example: Readonly<Record<string, unknown>> & { readonly prompt: Prompt },

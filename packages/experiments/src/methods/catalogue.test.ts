@@ -7,7 +7,7 @@ import { run, tinyPolicy } from '../../testing/lab.js';
 
 const named = methods.flatMap(({ exports }) => exports.filter((each) => typeof each !== 'string'));
 
-const columns = ({ tokens }: ColumnInput) => {
+const columnsOf = ({ tokens }: ColumnInput) => {
   const byToken = (of: (id: number, i: number) => number | number[]) => ({
     byToken: tokens.map(of),
   });
@@ -25,7 +25,7 @@ const columns = ({ tokens }: ColumnInput) => {
     critiqueMask: byToken((_, i) => i),
   };
 };
-const provides = Object.keys(columns({ tokens: [0] } as any));
+const provides = Object.keys(columnsOf({ tokens: [0] } as any));
 
 test.each(named.flatMap((each) => each.trials.map((options) => ({ ...each, options }))))(
   'train runs $name with $options',
@@ -41,7 +41,7 @@ test.each(named.flatMap((each) => each.trials.map((options) => ({ ...each, optio
         ...{ prompt, answer: 2, views: ['a'], rewardsBefore: 0.5, target: 'ab', hints: 'c' },
       })),
       rewards: [
-        { score: ({ tokens }) => tokens[0]! % 2, provides, columns },
+        { score: ({ tokens }) => tokens[0]! % 2, provides, columnsOf },
         ({ tokens }) => tokens.length / 3,
       ],
       steps: 1,

@@ -6,7 +6,7 @@ import { type ColumnInput, type Environment, trainSft } from '@polopt/trainer';
 import { expect, test } from 'vitest';
 
 import { scratch, untimed } from '../../../trainer/testing/index.js';
-import { chanceOf, run, tinyPolicy } from '../../testing/lab.js';
+import { run, tinyPolicy } from '../../testing/lab.js';
 
 const { defineRecipe, defineStep, dpo, pipe } = polopt;
 const base = polopt.grpo({ beta: 0 });
@@ -15,18 +15,15 @@ const startsWithA = ({ completion }) => completion.startsWith('a');
 const firstAndRest = { bySegment: [{ start: 0, end: 1, value: 0 }], otherwise: 1 };
 
 // An untrained model writes any one character about one time in seven.
-test.each(['gpg+policyGradient', 'optimalTokenBaseline', 'dro', 'clipCov', 'klCov'])(
-  '%s learns',
-  async (name) => {
-    const { chance } = await run({
-      algorithm: parseRecipe(name),
-      rewards: startsWithA,
-      steps: 12,
-      epochs: 2,
-    });
-    expect(await chance('1', 'a')).toBeGreaterThan(0.8);
-  },
-);
+test.each(['gpg+policyGradient', 'optimalTokenBaseline', 'dro'])('%s learns', async (name) => {
+  const { chance } = await run({
+    algorithm: parseRecipe(name),
+    rewards: startsWithA,
+    steps: 12,
+    epochs: 2,
+  });
+  expect(await chance('1', 'a')).toBeGreaterThan(0.8);
+});
 
 test('PRPO shares a group among the views of a data row, and learns them all', async () => {
   const seen = new Set<string>();
@@ -56,7 +53,7 @@ test('PRPO shares a group among the views of a data row, and learns them all', a
 });
 
 test('RTT credits the tokens that bear on a rubric, though all rewards tie', async () => {
-  const columns = ({ completion }: ColumnInput) => ({
+  const columnsOf = ({ completion }: ColumnInput) => ({
     rubricVerdicts: [1],
     rubricRelevances: {
       bySegment: [...completion.matchAll(/b/g)].map(({ index }) => ({
@@ -69,7 +66,7 @@ test('RTT credits the tokens that bear on a rubric, though all rewards tie', asy
   });
   const { chance } = await run({
     algorithm: pipe(base, polopt.rtt()),
-    rewards: { score: () => 0, provides: ['rubricVerdicts', 'rubricRelevances'], columns },
+    rewards: { score: () => 0, provides: ['rubricVerdicts', 'rubricRelevances'], columnsOf },
   });
   expect(await chance('1', 'b')).toBeGreaterThan(0.8);
 });
@@ -92,7 +89,7 @@ test('ITPO learns beside a second model, which a reward trains on the outcomes',
     }),
   ]);
   const losses: number[] = [];
-  async function columnsBatch(inputs: readonly ColumnInput[]) {
+  async function columnsOfBatch(inputs: readonly ColumnInput[]) {
     const width = Math.max(...inputs.map(({ written }) => written.length));
     const table = (of: (input: ColumnInput) => readonly (number | boolean)[]) =>
       inputs.map((input) => Array.from({ length: width }, (_, i) => Number(of(input)[i] ?? 0)));
@@ -132,7 +129,7 @@ test('ITPO learns beside a second model, which a reward trains on the outcomes',
     environment: {
       ...twoTurns((first) => first === 'a'),
       provides: ['implicitLogProbs'],
-      columnsBatch,
+      columnsOfBatch,
     },
     maxNewTokens: 1,
   });
@@ -141,28 +138,47 @@ test('ITPO learns beside a second model, which a reward trains on the outcomes',
   expect(losses.at(-1)).toBeLessThan(Math.LN2 / 2);
 });
 
-test('LSE needs no groups, and learns only where an edit beats the score before it', async () => {
-  const chances = [];
-  for (const rewardsBefore of ['0.5', '0']) {
-    const { chance, lines } = await run({
+test.each([
+  { rewardsBefore: '0', share: 1 },
+  { rewardsBefore: '2', share: 0 },
+])(
+  'LSE needs no groups, and repeats an edit only if it beats $rewardsBefore',
+  async ({ rewardsBefore, share }) => {
+    // Any other edit than "a" is unscored, so only the score before decides the sign.
+    const { chance } = await run({
       algorithm: pipe(base, polopt.lse()),
       data: [{ prompt: '1', rewardsBefore }],
-      rewards: (input) => (rewardsBefore === '0' ? 0 : startsWithA(input)),
+      rewards: (input) => startsWithA(input) || null,
       ...{ groupSize: 1, promptsPerStep: 16 },
     });
-    chances.push([await chance('1', 'a'), lines.some(({ grad_norm }) => grad_norm > 0)]);
+    expect(Math.abs((await chance('1', 'a')) - share)).toBeLessThan(0.05);
+  },
+);
+
+test.each([
+  ['clipCov', polopt.clipCov({ fraction: 1, covLow: 0, covHigh: 100 })],
+  ['klCov', polopt.klCov({ fraction: 0.3, coefficient: 10 })],
+])('%s keeps more entropy than GRPO', async (_, plugin) => {
+  const entropies = [];
+  for (const algorithm of [base, plugin(base)]) {
+    const { change } = await run({
+      algorithm,
+      rewards: startsWithA,
+      steps: 10,
+      epochs: 4,
+      maxNewTokens: 1,
+      learningRate: 0.005,
+    });
+    entropies.push(change('entropy')[1]!);
   }
-  expect(chances).toEqual([
-    [expect.closeTo(1, 0.5), true],
-    [await chanceOf(tinyPolicy(), '1', 'a'), false],
-  ]);
+  expect(entropies[1]).toBeGreaterThan(1.2 * entropies[0]!);
 });
 
 test('ProMed learns the question that gains most, though no answer is ever right', async () => {
   const environment: Environment<string> = {
     ...twoTurns(() => false),
     provides: ['questionIds', 'questionGains', 'answerMask'],
-    columns: ({ state }) => ({
+    columnsOf: ({ state }) => ({
       questionIds: { byTurn: [0, -1] },
       questionGains: [state === 'c'],
       answerMask: { byTurn: [false, true] },
@@ -177,19 +193,19 @@ test('ProMed learns the question that gains most, though no answer is ever right
 });
 
 test('GenAC moves towards the segment after which its critic is hopeful, with no reward', async () => {
-  const columns = ({ completion }: ColumnInput) => ({
+  const columnsOf = ({ completion }: ColumnInput) => ({
     segmentIds: firstAndRest,
     segmentScores: [5, completion.startsWith('b') ? 10 : null],
   });
   const { chance } = await run({
     algorithm: pipe(base, polopt.genac({ lambda: 0, level: 'segment' })),
-    rewards: { score: () => 0, provides: ['segmentIds', 'segmentScores'], columns },
+    rewards: { score: () => 0, provides: ['segmentIds', 'segmentScores'], columnsOf },
   });
   expect(await chance('1', 'b')).toBeGreaterThan(0.8);
 });
 
 test('Think-Critique teaches the critique to call a wrong answer wrong', async () => {
-  const columns = ({ completion }: ColumnInput) => ({
+  const columnsOf = ({ completion }: ColumnInput) => ({
     critiqueMask: firstAndRest,
     selfVerdicts: { b: 1, c: 0 }[completion[1]!] ?? null,
     formatRewards: 1,
@@ -199,7 +215,7 @@ test('Think-Critique teaches the critique to call a wrong answer wrong', async (
     rewards: {
       score: () => 0,
       provides: ['critiqueMask', 'selfVerdicts', 'formatRewards'],
-      columns,
+      columnsOf,
     },
   });
   const judged = await Promise.all([...'123abc'].map((answer) => chance('1', `${answer}c`)));
@@ -214,7 +230,7 @@ test.each([
   const first = {
     score: startsWithA,
     provides: ['segmentIds'],
-    columns: () => ({ segmentIds: firstAndRest }),
+    columnsOf: () => ({ segmentIds: firstAndRest }),
   };
   const { chance } = await run({
     algorithm: pipe(base, polopt.segmentRouting({ routes })),
@@ -233,6 +249,7 @@ test('REAL finds the written score, and learns each label', async () => {
       { prompt: 'a', answer: '1' },
       { prompt: 'b', scoreLabels: 3 },
     ],
+    stop: ['1', '2', '3'],
     maxNewTokens: 1,
   });
   expect(Math.min(await chance('a', '1'), await chance('b', '3'))).toBeGreaterThan(0.8);
@@ -247,11 +264,15 @@ test.each([
     rewards: {
       score: () => 0,
       provides: ['target'],
-      columns: ({ tokens }) => ({ target: tokens[0] % 2 ? 'cab' : null }),
+      columnsOf: ({ tokens }) => ({ target: tokens[0] % 2 ? 'cab' : null }),
     },
   },
 ])('supervisedTerm learns a target that is longer than any response: %#', async (options) => {
-  const { chance } = await run({ algorithm: pipe(base, polopt.supervisedTerm()), ...options });
+  const { chance, warnings } = await run({
+    algorithm: pipe(base, polopt.supervisedTerm()),
+    ...options,
+  });
+  expect(warnings).toEqual([]);
   expect(await chance('1', 'cab')).toBeGreaterThan(0.8);
 });
 

@@ -126,7 +126,7 @@ test('bad input is refused', async () => {
   const input = tensors(arrays);
   await expectRefusal(() => realLoss(input), 'INVALID_SHAPE', 'K = 5');
   await expectRefusal(() => real({ scores: [1, 1] }), 'INVALID_OPTION', 'twice');
-  await expect(prepared(recipe(), { ...rollouts, scoreLabels: [2, 2, 0, 2] })).rejects.toThrow(
+  await expect(prepared(recipe(), { ...rollouts, scoreLabels: [2, 0, 2, 2] })).rejects.toThrow(
     '"scoreLabels" must be among 1, 2',
   );
   await expect(

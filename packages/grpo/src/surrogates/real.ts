@@ -133,8 +133,11 @@ export function real(options: RealOptions = {}): Plugin<string, string> {
     measure: (rollouts) => {
       checkShapes('real', rollouts, { mask: 'B T', answerMask: 'B T', ...axes });
       const live = zeroMasked(toFloat(rollouts.scoreLogProbs), rollouts.scoreMask);
+      // A response that wrote no score needs no label.
+      const hasScore = toBool(liveRows(rollouts.scoreMask));
+      const labels = tf.where(hasScore, toFloat(rollouts.scoreLabels), scoring.scores[0] ?? 0);
       return {
-        labels: countOthers(rollouts.scoreLabels, scoring.scores),
+        labels: countOthers(labels, scoring.scores),
         logProbs: tf.sum(toFloat(tf.logicalOr(tf.isNaN(live), tf.greater(live, 1e-3)))),
       };
     },

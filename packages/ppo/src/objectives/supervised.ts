@@ -41,5 +41,12 @@ export function supervisedTerm(
         metrics: { 'supervised/loss': { sum, count } },
       };
     },
+    advise: ({ steps }) => {
+      const filter = steps.find((step) => step.select);
+      return (
+        filter &&
+        `${filter.name} drops responses, and supervisedTerm then misses their targets. To learn from all of them, leave ${filter.name} out.`
+      );
+    },
   });
 }

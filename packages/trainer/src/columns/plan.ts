@@ -92,7 +92,7 @@ function checkNeeds(
     const lack = output
       ? `"${output}" from the model, and this policy gives only ${['log-probs', ...policy.outputs].join(', ')}. Choose a recipe without that step, or ${policy.outputs.length === 0 && localOutputs.includes(output) ? 'a model in this process rather than on a server' : 'write a loop of your own, whose model gives it'}`
       : field &&
-        `"${field}", which nothing supplies. ${fromData}, or give a reward or the environment "provides" and "columns", or add a step before it that provides "${field}"`;
+        `"${field}", which nothing supplies. ${fromData}, or give a reward or the environment "provides" and "columnsOf", or add a step before it that provides "${field}"`;
     if (lack) throw new PoloptError('MISSING_FIELD', `The step "${name}" needs ${lack}.`);
   }
 }

@@ -36,9 +36,9 @@ export type ColumnSource<Input> = {
   /** The names of the columns that it gives. */
   readonly provides?: readonly string[];
   /** One response's columns. */
-  columns?(input: Input): ColumnValues | Promise<ColumnValues>;
-  /** In place of `columns`, those of all the responses that were sampled together, in their order. */
-  columnsBatch?(
+  columnsOf?(input: Input): ColumnValues | Promise<ColumnValues>;
+  /** In place of `columnsOf`, those of all the responses that were sampled together, in their order. */
+  columnsOfBatch?(
     inputs: readonly Input[],
     call: { readonly signal: AbortSignal },
   ): readonly ColumnValues[] | Promise<readonly ColumnValues[]>;
@@ -47,13 +47,13 @@ export type ColumnSource<Input> = {
 /** The checks on a {@link ColumnSource}'s fields. */
 export const sourceFields = {
   provides: z.array(z.string().min(1)).min(1).optional(),
-  columns: callable<NonNullable<ColumnSource<unknown>['columns']>>().optional(),
-  columnsBatch: callable<NonNullable<ColumnSource<unknown>['columnsBatch']>>().optional(),
+  columnsOf: callable<NonNullable<ColumnSource<unknown>['columnsOf']>>().optional(),
+  columnsOfBatch: callable<NonNullable<ColumnSource<unknown>['columnsOfBatch']>>().optional(),
 };
 
 /** The check that they come together. */
 export const sourceRule = [
-  ({ provides, columns, columnsBatch }: Partial<Record<keyof typeof sourceFields, unknown>>) =>
-    !provides === !(columns ?? columnsBatch),
-  'To supply columns, give both "provides", with their names, and a "columns" or "columnsBatch" function',
+  ({ provides, columnsOf, columnsOfBatch }: Partial<Record<keyof typeof sourceFields, unknown>>) =>
+    !provides === !(columnsOf ?? columnsOfBatch),
+  'To supply columns, give both "provides", with their names, and a "columnsOf" or "columnsOfBatch" function',
 ] as const;

@@ -1,7 +1,7 @@
 /** Gets the columns of some responses from the rewards, the environment and the data. */
 import type * as tf from '@tensorflow/tfjs';
 import { type EncodedReply, type Policy, PoloptError } from '@polopt/core';
-import { parse } from '@polopt/core/internal';
+import { parse, show } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import type { Job } from '../job.js';
@@ -12,10 +12,10 @@ import { askAll, type Duty, singly } from '../rewards/verdicts.js';
 import { inPlace, type Problem } from '../sampling/problems.js';
 import { rewardInput, type Sample } from '../sampling/samples.js';
 import { type Supply, valueIn } from './plan.js';
-import { type Cell, readValue, toCell, toColumn } from './values.js';
+import { type Cell, readValue, toCell, toColumn, type Value } from './values.js';
 
 const supplying: Duty<Record<string, unknown>> = {
-  title: 'The columns function of',
+  title: 'columnsOf of',
   rule: 'an object with a value for each name in "provides"',
   result: z.record(z.string(), z.unknown()),
 };
@@ -48,13 +48,21 @@ export function checkDataColumns(
   { byData }: Supply,
   problems: readonly Problem[],
   policy: Policy,
+  scores?: readonly number[],
 ): void {
+  const checkLabel = (name: string, value: Value, place: string): void => {
+    if (name !== 'scoreLabels' || !scores || scores.includes(value as number)) return;
+    throw new PoloptError(
+      'INVALID_DATA',
+      `${place} has the label ${show(value)}, which is not among the scores ${scores.join(', ')}. Mend it, or change "scores".`,
+    );
+  };
   problems.forEach((problem, index) => {
     const { example } = problem;
     const place = places.get(example) ?? `The training data, example ${index + 1}`;
     for (const name of byData) {
       if (name === 'target') encodeTarget(`${place}: "target"`, example.target, problem, policy);
-      else valueIn(example, name, place);
+      else checkLabel(name, valueIn(example, name, place), place);
     }
   });
 }
@@ -80,12 +88,12 @@ export async function withColumns(
   const calls = new Calls(settings.rewardTimeout);
   const answers = await Promise.all(
     supply.byRewards.map(({ reward }) =>
-      reward.columnsBatch
+      reward.columnsOfBatch
         ? askAll(
             calls,
             supplying,
             reward,
-            reward.columnsBatch,
+            reward.columnsOfBatch,
             [...inputs.values()],
             reward.batchSize ?? Infinity,
           )
@@ -93,7 +101,7 @@ export async function withColumns(
             calls,
             supplying,
             reward,
-            singly((input: ColumnInput) => reward.columns?.(input)),
+            singly((input: ColumnInput) => reward.columnsOf?.(input)),
             [...inputs.values()],
           ),
     ),

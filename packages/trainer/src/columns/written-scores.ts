@@ -38,19 +38,20 @@ export function scoreTokensOf(
 
 /**
  * A response's score is its last score token, within any `answerMask` that a reward gave. Otherwise the
- * answer runs from that token to the end.
+ * answer runs from that token to the end, and a response that was cut off has none.
  */
 export function scoreColumns(
   samples: readonly Sample[],
   spellings: readonly number[][],
 ): tf.NamedTensorMap {
-  const found = samples.map(({ tokens, written, cells }) => {
+  const found = samples.map(({ tokens, written, cells, truncated, failure }) => {
     const answer =
       cells?.answerMask && 'tokens' in cells.answerMask ? cells.answerMask.tokens : undefined;
     const position = tokens.findLastIndex(
       (id, i) =>
         (written?.[i] ?? true) &&
-        (answer?.[i] ?? true) &&
+        failure === undefined &&
+        (answer?.[i] ?? !truncated) &&
         spellings.some((ids) => ids.includes(id)),
     );
     const ids =

@@ -11,8 +11,8 @@ export function allRewards(rewards: unknown, episodes?: Episodes): NamedReward[]
   const ofTurns = {
     name: environment.name ?? 'environment',
     provides: environment.provides,
-    columns: environment.columns?.bind(environment),
-    columnsBatch: environment.columnsBatch?.bind(environment),
+    columnsOf: environment.columnsOf?.bind(environment),
+    columnsOfBatch: environment.columnsOfBatch?.bind(environment),
     score: ({ turns = [] }: RewardInput): number => sum(turns.map(({ reward }) => reward)),
   };
   return nameRewards([rewards ?? [], ofTurns].flat());

@@ -27,7 +27,7 @@ export type Reward = Pace &
     readonly score: RewardFunction;
     /** If there is one, the trainer calls it in place of `score`, with all that it sampled together. */
     readonly scoreBatch?: BatchRewardFunction;
-    /** The most responses in one call of `scoreBatch` or `columnsBatch`. By default there is no limit. */
+    /** The most responses in one call of `scoreBatch` or `columnsOfBatch`. By default there is no limit. */
     readonly batchSize?: number;
     /** Stands for what decides its scores, such as a model. A run resumes only under the same. */
     readonly fingerprint?: string;
@@ -85,7 +85,7 @@ function toReward(owner: string, given: unknown): Reward & { readonly weight: nu
     (scoreBatch &&
       (async (input: RewardInput) =>
         (await scoreBatch([input], { signal: new AbortController().signal }))[0] ?? null));
-  if (score && (scoreBatch ?? reward.columnsBatch ?? !batchSize)) return { ...reward, score };
+  if (score && (scoreBatch ?? reward.columnsOfBatch ?? !batchSize)) return { ...reward, score };
   const why = score ? '"batchSize" has no effect without a "scoreBatch" function' : expectedReward;
   throw new PoloptError('INVALID_OPTION', `${owner}: ${why}.`);
 }

@@ -45,6 +45,8 @@ export async function learn(
     return {
       tied:
         !job.supervised &&
+        // A term on other tokens than the responses' learns whatever the rewards are.
+        !algorithm.steps.some(({ outputMasks = {} }) => Object.keys(outputMasks).length > 0) &&
         (ofRewards.frac_reward_zero_std ?? 1) === 1 &&
         !(await hasSignal(batches)),
       ofUpdates: await optimize(batches, job, update, seed),
