@@ -73,7 +73,7 @@ export {
 } from './scoring/score-tokens.js';
 export { isRecording, withGradient, withTape } from './ops/tape.js';
 export { callable, jsonIn, type NoOptions, parse, refuseOptions, show } from './options.js';
-export { deriveSeed, permutation, uniformStream } from './random.js';
+export { deriveSeed, permutation, shuffledPasses, uniformStream } from './random.js';
 export { limited } from './loss/ratio.js';
 export { replaceIn } from './recipe/state.js';
 export {

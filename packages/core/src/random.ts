@@ -45,3 +45,14 @@ export function permutation(length: number, seed: number): number[] {
     .sort((a, b) => a.key - b.key)
     .map(({ index }) => index);
 }
+
+/** The index at any position of endless passes over `0 … length − 1`, each in a new order. */
+export function shuffledPasses(length: number, seed: number): (position: number) => number {
+  let pass = { number: -1, order: [] as number[] };
+  return (position) => {
+    const number = Math.floor(position / length);
+    if (pass.number !== number)
+      pass = { number, order: permutation(length, deriveSeed(seed, number)) };
+    return pass.order[position % length] ?? 0;
+  };
+}

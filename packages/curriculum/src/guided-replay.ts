@@ -1,6 +1,6 @@
 /** The guided replay of TaoSR-AGRL (arXiv 2510.08048), from a second-hand account of the paper. */
 import { type Curriculum, PoloptError, type Prompt } from '@polopt/core';
-import { deriveSeed, jsonIn, parse, permutation, usualRole } from '@polopt/core/internal';
+import { jsonIn, parse, shuffledPasses, usualRole } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import { mean } from './numbers.js';
@@ -121,16 +121,8 @@ export function guidedCurriculum(
     },
     start: ({ seed, examples }) => ({ seed, size: examples.length, drawn: 0 }),
     choose({ seed, size, drawn }, { count }) {
-      const prompts: number[] = [];
-      while (prompts.length < count) {
-        const [pass, place] = [
-          Math.floor((drawn + prompts.length) / size),
-          (drawn + prompts.length) % size,
-        ];
-        prompts.push(
-          ...permutation(size, deriveSeed(seed, pass)).slice(place, place + count - prompts.length),
-        );
-      }
+      const indexAt = shuffledPasses(size, seed);
+      const prompts = Array.from({ length: count }, (_, i) => indexAt(drawn + i));
       return { prompts, state: { seed, size, drawn: drawn + count } };
     },
     observe: (state) => ({ state }),

@@ -1,5 +1,5 @@
 import { type EncodedReply, type Policy, PoloptError, type TemplateOptions } from '@polopt/core';
-import { deriveSeed, parse, permutation } from '@polopt/core/internal';
+import { parse, shuffledPasses } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import { cellAt } from '../prompts/columns.js';
@@ -131,12 +131,6 @@ export function adviseOnTools(
 
 /** The problem at any position of an endless sequence of passes, each in a new order. */
 export function problemStream(problems: readonly Problem[], seed: number): (at: number) => Problem {
-  let pass = { number: -1, order: [] as number[] };
-  return (position) => {
-    const number = Math.floor(position / problems.length);
-    if (pass.number !== number) {
-      pass = { number, order: permutation(problems.length, deriveSeed(seed, number)) };
-    }
-    return problems[pass.order[position % problems.length] ?? 0] as Problem;
-  };
+  const indexAt = shuffledPasses(problems.length, seed);
+  return (position) => problems[indexAt(position)] as Problem;
 }
