@@ -74,7 +74,7 @@ export async function publish(experiment: Experiment): Promise<void> {
     'Search',
     (row) =>
       [
-        searchAlong('rate', row),
+        searchAlong('rate', row) || `fixed at ${row.best.rate.toExponential()}`,
         row.arm.option ? `\`${row.arm.option.name}\` ${searchAlong('option', row)}` : [],
       ]
         .flat()

@@ -105,7 +105,7 @@ export const credit: Experiment = {
       { fipo: { halfLife } },
     ]),
     { name: 'dapo+optimalTokenBaseline', recipe: 'dapo+optimalTokenBaseline' },
-    { name: 'ppo', recipe: 'ppo' },
+    searched('ppo', 'lambda', [[0.8], 0.95, [1]], (lambda) => ({ ppo: { lambda } })),
   ],
   figures: [figures.length],
   plots: ['reward'],
