@@ -2,9 +2,10 @@
 import type { Policy } from '@polopt/core';
 import { uniformStream } from '@polopt/core/internal';
 import type { Workload } from '@polopt/experiments/internal';
-import type { DecoderPolicy } from '@polopt/lm/internal';
+import { DecoderPolicy } from '@polopt/lm/internal';
 import { nameRewards } from '@polopt/trainer/internal';
 import type * as tf from '@tensorflow/tfjs';
+import assert from 'node:assert';
 
 /** Changes the workload of one run. `spare` is a second policy of the same shape. */
 export type Disturbance = (workload: Workload, run: { seed: number; spare: Policy }) => Workload;
@@ -30,9 +31,10 @@ export const labelNoise =
   };
 
 function copyWeights(from: Policy, to: Policy): void {
-  const [source, target] = [from, to].map((each) => (each as DecoderPolicy).model().weights);
-  for (const [key, weight] of source ?? [])
-    (target?.get(key) as tf.Variable).assign(weight as tf.Tensor);
+  assert(from instanceof DecoderPolicy && to instanceof DecoderPolicy);
+  const target = to.model().weights;
+  for (const [key, weight] of from.model().weights)
+    (target.get(key) as tf.Variable).assign(weight as tf.Tensor);
 }
 
 /** Samples from a copy of the policy that is brought up to date once in `lag` rollout batches. */

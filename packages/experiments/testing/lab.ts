@@ -11,7 +11,7 @@ import { readLog, scratch } from '../../trainer/testing/index.js';
 
 export function tinyPolicy(vocabulary = '123abc', seed = 0) {
   const policy = createPolicy({
-    vocabulary: [...vocabulary],
+    vocabulary: Array.from(vocabulary),
     layers: 1,
     width: 16,
     heads: 2,

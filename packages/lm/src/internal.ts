@@ -1,7 +1,7 @@
 /** What the command and the remote policy need. It is no part of the public API. */
 export { createDecoder as createPolicy } from './create.js';
 export { loadForTraining, loadTokenizer } from './load.js';
-export type { StorablePolicy as DecoderPolicy } from './storable-policy.js';
+export { StorablePolicy as DecoderPolicy } from './storable-policy.js';
 export { readJson, writeJson } from './checkpoint/files.js';
 export { locateModel } from './checkpoint/locate.js';
 export { readModelFiles } from './checkpoint/model-folder.js';

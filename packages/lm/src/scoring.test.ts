@@ -13,7 +13,7 @@ import {
   trainOnce,
   update,
 } from '../testing/index.js';
-import type { DecoderPolicy } from './policy.js';
+import type { StorablePolicy } from './storable-policy.js';
 
 /** Minimises the mean of `f` of one output, and reports the output's mean. */
 const minimising = (output: string, f = (x: tf.Tensor) => x) =>
@@ -29,7 +29,7 @@ const minimising = (output: string, f = (x: tf.Tensor) => x) =>
   ]);
 
 /** The logits that predict each response token, from plain passes. */
-async function responseLogits(policy: DecoderPolicy) {
+async function responseLogits(policy: StorablePolicy) {
   const all: number[] = [];
   for (const { prompt, response } of rows) {
     all.push(...(await logitsOf(policy, [...prompt, ...response.slice(0, -1)], prompt.length - 1)));

@@ -92,24 +92,14 @@ async function importRewards(path: string, timeout: number): Promise<Reward[]> {
   });
   const rewards = nameRewards(exported, `The default export of ${path}`, parsePath(path).name);
   return rewards.map(
-    ({
-      score,
-      scoreBatch,
-      isWellFormed,
-      answerOf,
-      check,
-      readAnswer,
-      columnsOf,
-      columnsOfBatch,
-      ...rest
-    }) => ({
+    ({ score, scoreBatch, isWellFormed, answerOf, check, readAnswer, ...rest }) => ({
       ...rest,
       score: stoppable(score, timeout),
       scoreBatch: scoreBatch && stoppable(scoreBatch, timeout),
       isWellFormed: isWellFormed && stoppable(isWellFormed, timeout),
       answerOf: answerOf && stoppable(answerOf, timeout),
-      columnsOf: columnsOf && stoppable(columnsOf, timeout),
-      columnsOfBatch: columnsOfBatch && stoppable(columnsOfBatch, timeout),
+      columnsOf: rest.columnsOf && stoppable(rest.columnsOf.bind(rest), timeout),
+      columnsOfBatch: rest.columnsOfBatch && stoppable(rest.columnsOfBatch.bind(rest), timeout),
       check: check && stoppable(check, timeout),
       readAnswer: readAnswer && stoppable(readAnswer, timeout),
     }),

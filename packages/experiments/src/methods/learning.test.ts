@@ -218,8 +218,8 @@ test('Think-Critique teaches the critique to call a wrong answer wrong', async (
       columnsOf,
     },
   });
-  const judged = await Promise.all([...'123abc'].map((answer) => chance('1', `${answer}c`)));
-  const answered = await Promise.all([...'123abc'].map((answer) => chance('1', answer)));
+  const judged = await Promise.all(Array.from('123abc', (answer) => chance('1', `${answer}c`)));
+  const answered = await Promise.all(Array.from('123abc', (answer) => chance('1', answer)));
   expect(judged.reduce((a, b) => a + b) / answered.reduce((a, b) => a + b)).toBeGreaterThan(0.8);
 });
 

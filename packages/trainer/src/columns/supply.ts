@@ -93,7 +93,7 @@ export async function withColumns(
             calls,
             supplying,
             reward,
-            reward.columnsOfBatch,
+            reward.columnsOfBatch.bind(reward),
             [...inputs.values()],
             reward.batchSize ?? Infinity,
           )

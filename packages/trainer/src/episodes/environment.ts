@@ -7,7 +7,7 @@ import { type ColumnSource, sourceFields, sourceRule } from '../columns/source.j
 import type { Example } from '../prompts/example.js';
 import type { ColumnInput, Turn } from '../rewards/input.js';
 
-/** What {@link Environment.reset} is given. */
+/** What an {@link Environment}'s `reset` is given. */
 export type ResetInput = {
   /** The row of the data that the episode is about. */
   readonly example: Example;
@@ -25,7 +25,7 @@ export type ResetResult<State = unknown> = {
   readonly prompt?: Prompt;
 };
 
-/** What {@link Environment.step} is given. */
+/** What an {@link Environment}'s `step` is given. */
 export type TurnInput<State = unknown> = ResetInput & {
   /** The newest state that `reset` or `step` returned. */
   readonly state: State;
