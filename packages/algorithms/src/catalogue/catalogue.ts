@@ -301,7 +301,7 @@ export const catalogue: readonly Section[] = [
     methods: [
       method('DPO and its forms', 'objectives.md#dpo', 'Rafailov et al. 2023', {
         exports: [recipe('dpo', polopt.dpo), 'dpoLoss'],
-        verified: 'peer vectors (TRL); label smoothing in `sigmoid` is second-hand',
+        verified: 'peer vectors (TRL); label smoothing in the sigmoid form is second-hand',
       }),
       method('RLSF', 'objectives.md#pairs-ranked-by-confidence', '2507.21931', {
         exports: [

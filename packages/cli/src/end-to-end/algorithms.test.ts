@@ -10,23 +10,21 @@ import { brief, shareWarmUp } from '../../testing/embedded.js';
 
 const run = shareWarmUp();
 
-/** Plug-ins for a loop of one's own, each with the first thing that the trainer cannot give it. */
+/** Plug-ins that read a column which this task lacks, each with the first such column. */
 const lacking = {
-  confidenceRanking: 'topProbs',
   genac: 'segmentScores',
   itpo: 'implicitLogProbs',
   lse: 'rewardsBefore',
   promed: 'questionGains',
   prpo: 'viewIds',
-  real: 'scoreLogProbs',
   rtt: 'rubricVerdicts',
   segmentRouting: 'segmentIds',
-  supervisedTerm: 'targetLogProbs',
+  supervisedTerm: 'target',
   thinkCritique: 'selfVerdicts',
 };
 const taught = ['distillation', 'distillationBonus', 'tamtrl'];
 const plain = [...plugins.keys()].filter(
-  (name) => ![...Object.keys(lacking), ...taught, 'hipo', 'valueLoss'].includes(name),
+  (name) => ![...Object.keys(lacking), ...taught, 'hipo', 'real', 'valueLoss'].includes(name),
 );
 
 // The trainer checks every answer first, and for all 6,000 that takes longer than two steps.
@@ -65,6 +63,13 @@ test.each(Object.entries(lacking))('%s is refused for want of %s', async (name, 
     message: expect.stringContaining(`The step "${name}" needs "${field}"`),
   });
   expect(existsSync(join(out, 'run.json'))).toBe(false);
+});
+
+test('real refuses answers that are no scores', async () => {
+  await expect(run('real', brief)).rejects.toMatchObject({
+    code: 'INVALID_DATA',
+    message: expect.stringContaining('example 1 has the label'),
+  });
 });
 
 test('a run with a critic, exact KL, a controller, refills and replays resumes as if unbroken', async () => {

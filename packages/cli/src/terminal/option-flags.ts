@@ -12,7 +12,7 @@ const sameName = new Set([
   ...['promptTemplate', 'system', 'answerFromLastMessage', 'encoding', 'evalShare'],
   ...['batchSize', 'rawPrompts', 'templateOptions'],
   ...['deviceMemory', 'libtensorflow', 'base', 'scale', 'trim', 'dropRate', 'full', 'algorithms'],
-  ...['to', 'precision'],
+  ...['to', 'precision', 'curriculum'],
 ]);
 
 const otherName = new Map([

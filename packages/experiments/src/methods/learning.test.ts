@@ -6,7 +6,7 @@ import { type ColumnInput, type Environment, trainSft } from '@polopt/trainer';
 import { expect, test } from 'vitest';
 
 import { scratch, untimed } from '../../../trainer/testing/index.js';
-import { run, tinyPolicy } from '../../testing/lab.js';
+import { chanceOf, run, tinyPolicy } from '../../testing/lab.js';
 
 const { defineRecipe, defineStep, dpo, pipe } = polopt;
 const base = polopt.grpo({ beta: 0 });
@@ -45,6 +45,9 @@ test('PRPO shares a group among the views of a data row, and learns them all', a
     ],
     rewards: ({ completion, answer }) => completion[0] === answer,
     groupSize: 16,
+    // At a higher rate it may settle on one answer before it reads the prompt.
+    learningRate: 0.007,
+    steps: 50,
   });
   expect(seen).toEqual(new Set(['0:0', '1:1', '2:0', '5:1']));
   for (const [prompt, answer] of ['1a', '2a', '3b', 'cb']) {
@@ -276,12 +279,29 @@ test.each([
   expect(await chance('1', 'cab')).toBeGreaterThan(0.8);
 });
 
-test.each([
-  ['confidenceRanking', pipe(dpo(), polopt.confidenceRanking())],
-  ['self-certainty', pipe(base, polopt.intrinsicReward({ kind: 'selfCertainty' }))],
-])('%s makes the model surer of itself, with no reward', async (_, algorithm) => {
-  const [before, after] = (await run({ algorithm, maxNewTokens: 2, steps: 60 })).change('entropy');
+test('self-certainty makes the model surer of itself, with no reward', async () => {
+  const algorithm = pipe(base, polopt.intrinsicReward({ kind: 'selfCertainty' }));
+  const [before, after] = (await run({ algorithm, steps: 60 })).change('entropy');
   expect(after).toBeLessThan(before! / 2);
+});
+
+test('confidenceRanking comes to prefer the response that the model is sure of, with no reward', async () => {
+  // After "a" there is one way to go on, and after "b" there are three.
+  const data = ['aa', 'aa', 'aa', 'b1', 'b2', 'b3'].map((completion) => ({
+    prompt: '1',
+    completion,
+  }));
+  const [taught, policy, start] = [tinyPolicy(), tinyPolicy(), scratch()];
+  await trainSft({ policy: taught, data, out: scratch(), steps: 60, learningRate: 0.02 });
+  await taught.save(start);
+  expect(await chanceOf(taught, '1', 'a')).toBeCloseTo(0.5, 1);
+  const { chance } = await run({
+    algorithm: pipe(dpo(), polopt.confidenceRanking()),
+    policy,
+    initialize: () => policy.load(start),
+    learningRate: 0.005,
+  });
+  expect(await chance('1', 'a')).toBeGreaterThan(0.9);
 });
 
 test('guided replay teaches what the model finds only with a hint, and resumes exactly', async () => {
