@@ -41,6 +41,9 @@ export const passAtK = figure('Pass@4', last('eval/pass_at_k'), percent(1));
 export const rightShare = figure('Right', meanOverLast(0.25, 'reward'), percent(1));
 export const reward = figure('Reward', meanOverLast(0.25, 'reward'), fixed(2));
 export const length = figure('Length', meanOverLast(0.1, 'completions/mean_length'), fixed(1));
+export const sampled = figure('Thousands of tokens', last('sampled_tokens'), (tokens) =>
+  (tokens / 1000).toFixed(0),
+);
 export const entropy = figure('Entropy', meanOverLast(0.1, 'entropy'), fixed(2));
 export const tied = figure('Tied groups', meanOverLast(0.1, 'frac_reward_zero_std'));
 export const abstention = figure('Abstains', meanOverLast(0.25, 'abstention_rate'));

@@ -74,7 +74,7 @@ export const collapse: Experiment = {
   prompts: 64,
   firstRate: 1e-4,
   arms: [
-    { name: 'grpo', recipe: withoutKl },
+    { name: 'grpo, no KL term', recipe: withoutKl },
     searched('dapo', 'clipHigh', [[0.1, 0.2], 0.28, [0.5, 1, 2]], (clipHigh) => ({
       dapo: { clipHigh },
     })),
@@ -82,7 +82,7 @@ export const collapse: Experiment = {
       withoutKl,
       { erpo: { eta } },
     ]),
-    searched('grpo with a KL term', 'beta', [[0.0025, 0.01], 0.04, [0.16, 0.64]], (beta) => ({
+    searched('grpo with its KL term', 'beta', [[0.0025, 0.01], 0.04, [0.16, 0.64]], (beta) => ({
       grpo: { beta },
     })),
   ],
@@ -99,15 +99,22 @@ export const credit: Experiment = {
   judge: figures.rightShare,
   arms: [
     { name: 'dapo', recipe: 'dapo' },
-    { name: 'the same with a walk of 4 steps', recipe: 'dapo', task: 'short-fork' },
+    { name: 'the same with a walk of 4 tokens', recipe: 'dapo', task: 'short-fork' },
     searched('dapo+fipo', 'halfLife', [[0.5, 2, 8], 32, [128, 512]], (halfLife) => [
       'dapo',
       { fipo: { halfLife } },
     ]),
     { name: 'dapo+optimalTokenBaseline', recipe: 'dapo+optimalTokenBaseline' },
+    // Refills make the two rows above sample a third more. These two give the baseline more as well.
+    {
+      name: 'dapo, a third more tokens',
+      recipe: 'dapo',
+      settings: { steps: undefined, tokenBudget: 250_000 },
+    },
+    { name: 'dapo, a third more steps', recipe: 'dapo', settings: { steps: 27 } },
     searched('ppo', 'lambda', [[0.8], 0.95, [1]], (lambda) => ({ ppo: { lambda } })),
   ],
-  figures: [figures.length],
+  figures: [figures.length, figures.sampled],
   plots: ['reward'],
 };
 
@@ -127,7 +134,7 @@ export const noise: Experiment = {
       { pipo: { window } },
     ]),
     // PIPO's replay nearly doubles the backward passes. This spends about as much on samples.
-    { name: 'grpo, 1.5× the samples', recipe: withoutKl, settings: { tokenBudget: 60_000 } },
+    { name: 'grpo, 1.5× as long', recipe: withoutKl, settings: { tokenBudget: 60_000 } },
     { name: 'grpo with momentum', recipe: withoutKl, settings: { adamBeta1: 0.9 } },
   ],
   figures: [figures.harmfulSteps],
