@@ -1,5 +1,6 @@
 /** Ends endless loops in a user's module. No timer fires and no signal is heard while one runs. */
 import { plain } from '@polopt/experiments/internal';
+import type { ColumnSource } from '@polopt/trainer';
 import { Overdue } from '@polopt/trainer/internal';
 import { pathToFileURL } from 'node:url';
 import { promiseHooks } from 'node:v8';
@@ -55,6 +56,16 @@ export function stoppable<Inputs extends unknown[], Result>(
     }
   };
 }
+
+/** The part of a reward or an environment that supplies columns, with its functions {@link stoppable}. */
+export const stoppableColumns = <Input>(
+  source: ColumnSource<Input>,
+  seconds: number,
+): ColumnSource<Input> => ({
+  provides: source.provides,
+  columnsOf: source.columnsOf && stoppable(source.columnsOf.bind(source), seconds),
+  columnsOfBatch: source.columnsOfBatch && stoppable(source.columnsOfBatch.bind(source), seconds),
+});
 
 /**
  * A loop at a module's top level or after an `await` is out of the reach of `stoppable`. This thread

@@ -18,7 +18,7 @@ import { z } from 'zod';
 import { readConfig } from '../config/config-file.js';
 import { anchorModel } from '../config/model-specs.js';
 import { note } from '../terminal/terminal.js';
-import { stoppable } from './loops.js';
+import { stoppable, stoppableColumns } from './loops.js';
 import { hashModules, importDefault } from './user-module.js';
 
 const builtIn = new Map<string, (examples: readonly Example[]) => Reward>([
@@ -98,8 +98,7 @@ async function importRewards(path: string, timeout: number): Promise<Reward[]> {
       scoreBatch: scoreBatch && stoppable(scoreBatch, timeout),
       isWellFormed: isWellFormed && stoppable(isWellFormed, timeout),
       answerOf: answerOf && stoppable(answerOf, timeout),
-      columnsOf: rest.columnsOf && stoppable(rest.columnsOf.bind(rest), timeout),
-      columnsOfBatch: rest.columnsOfBatch && stoppable(rest.columnsOfBatch.bind(rest), timeout),
+      ...stoppableColumns(rest, timeout),
       check: check && stoppable(check, timeout),
       readAnswer: readAnswer && stoppable(readAnswer, timeout),
     }),

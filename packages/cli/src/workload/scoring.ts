@@ -4,7 +4,7 @@ import type { Environment, Example, TrainOptions } from '@polopt/trainer';
 import { defaultLimits, environmentSchema } from '@polopt/trainer/internal';
 import { parse as parsePath } from 'node:path';
 
-import { stoppable } from './loops.js';
+import { stoppable, stoppableColumns } from './loops.js';
 import { planRewards } from './reward-specs.js';
 import { importDefault } from './user-module.js';
 
@@ -26,11 +26,7 @@ async function importEnvironment(
     // As with a reward module, so that a run does not resume on another file unnoticed.
     name: environment.name ?? parsePath(path).name,
     reset: environment.reset && stoppable(environment.reset.bind(environment), timeout),
-    provides: environment.provides,
-    columnsOf: environment.columnsOf && stoppable(environment.columnsOf.bind(environment), timeout),
-    columnsOfBatch:
-      environment.columnsOfBatch &&
-      stoppable(environment.columnsOfBatch.bind(environment), timeout),
+    ...stoppableColumns(environment, timeout),
     step: stoppable(environment.step.bind(environment), timeout),
   };
 }

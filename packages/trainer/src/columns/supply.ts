@@ -5,7 +5,7 @@ import { parse, show } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import type { Job } from '../job.js';
-import { places } from '../prompts/example.js';
+import { placeInData } from '../prompts/example.js';
 import { Calls } from '../rewards/calls.js';
 import { type ColumnInput, quote } from '../rewards/rewards.js';
 import { askAll, type Duty, singly } from '../rewards/verdicts.js';
@@ -59,7 +59,7 @@ export function checkDataColumns(
   };
   problems.forEach((problem, index) => {
     const { example } = problem;
-    const place = places.get(example) ?? `The training data, example ${index + 1}`;
+    const place = placeInData(example, index);
     for (const name of byData) {
       if (name === 'target') encodeTarget(`${place}: "target"`, example.target, problem, policy);
       else checkLabel(name, valueIn(example, name, place), place);

@@ -6,7 +6,7 @@ import { z } from 'zod';
 
 import { structureIn } from '../prompts/columns.js';
 import { type Example, exampleSchema } from '../prompts/example.js';
-import { firstKeyOf, lastReply, toPrompt, withSystem } from '../prompts/messages.js';
+import { firstKeyOf, isSystem, lastReply, toPrompt, withSystem } from '../prompts/messages.js';
 import { inPlace, type Problem } from '../sampling/problems.js';
 import { templateOptionsOf } from '../sampling/template-options.js';
 
@@ -37,8 +37,6 @@ function replyIn(example: Example, column: string, place: string): Prompt | unde
   const schema = z.object({ [column]: exampleSchema.shape.prompt });
   return parse(place, schema, { [column]: toPrompt(place, listed) }, 'INVALID_DATA')[column];
 }
-
-const isSystem = ({ role }: ChatMessage): boolean => usualRole(role) === 'system';
 
 /** The messages before `start`. The row's prompt must repeat them, and may add a system message. */
 function askedIn(

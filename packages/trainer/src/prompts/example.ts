@@ -51,5 +51,9 @@ export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()
 /** The file and line of each loaded example. It is kept apart, since it is no column of the data. */
 export const places = new WeakMap<object, string>();
 
+/** Words for where a training example stands: in its file, or else at `index` of the data. */
+export const placeInData = (example: Example, index: number): string =>
+  places.get(example) ?? `The training data, example ${index + 1}`;
+
 /** The text of each cell that was parsed as JSON. It stands for the cell in a fingerprint, as in 0.1.0. */
 export const writtenAs = new WeakMap<object, string>();

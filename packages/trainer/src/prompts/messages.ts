@@ -60,6 +60,9 @@ export function toPrompt(place: string, cell: unknown): unknown {
   return cell.map((message, index) => toMessage(`${place}, message ${index + 1}`, message));
 }
 
+/** Whether a message is the system's, under any name for that role. */
+export const isSystem = ({ role }: ChatMessage): boolean => usualRole(role) === 'system';
+
 /** The message with which a prompt ends, if it is the assistant's. */
 export function lastReply(prompt: Prompt): ChatMessage | undefined {
   const last = typeof prompt === 'string' ? undefined : prompt.at(-1);
@@ -77,8 +80,7 @@ export function splitReply(place: string, prompt: Prompt): { prompt: Prompt; ans
     return fail("does not end with the assistant's message");
   if (!/\S/.test(reply.content)) fail('has no text in its last message');
   const asked = prompt.slice(0, -1);
-  if (asked.every(({ role }) => usualRole(role) === 'system'))
-    fail('has no question before its answer');
+  if (asked.every(isSystem)) fail('has no question before its answer');
   return { prompt: asked, answer: reply.content };
 }
 
@@ -88,7 +90,7 @@ export function withSystem(prompt: Prompt, system: string | undefined): Prompt {
   const messages = typeof prompt === 'string' ? [{ role: 'user', content: prompt }] : prompt;
   const [first, ...rest] = messages;
   const content = system.normalize();
-  return first && usualRole(first.role) === 'system'
+  return first && isSystem(first)
     ? [{ ...first, content: [content, first.content].filter(Boolean).join('\n\n') }, ...rest]
     : [{ role: 'system', content }, ...messages];
 }

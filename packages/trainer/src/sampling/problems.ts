@@ -84,6 +84,16 @@ function whereToLook(example: Example, place: string): string {
     : '';
 }
 
+/** Words for a prompt that leaves the model too little room for a response, or nothing if it fits. */
+export const whyTooLong = (
+  { maxLength }: Pick<Policy, 'maxLength'>,
+  promptTokens: readonly number[],
+  maxNewTokens: number,
+): string | undefined =>
+  promptTokens.length + maxNewTokens > maxLength
+    ? `has ${promptTokens.length} tokens, and with ${maxNewTokens} new ones passes the model's limit of ${maxLength}`
+    : undefined;
+
 /** Encodes every prompt, and refuses before any work an example that could not be trained on. */
 export function toProblems(
   label: string,
@@ -106,11 +116,8 @@ export function toProblems(
     const problem = encode(policy, example, place);
     const { promptTokens } = problem;
     if (promptTokens.length === 0) refuse('has no token that the model knows');
-    if (promptTokens.length + maxNewTokens > policy.maxLength) {
-      refuse(
-        `has ${promptTokens.length} tokens, and with ${maxNewTokens} new ones passes the model's limit of ${policy.maxLength}. Shorten it, or lower \`maxNewTokens\``,
-      );
-    }
+    const excess = whyTooLong(policy, promptTokens, maxNewTokens);
+    if (excess) refuse(`${excess}. Shorten it, or lower \`maxNewTokens\``);
     return { ...problem, ...(objection && { unanswered: true }) };
   });
 }

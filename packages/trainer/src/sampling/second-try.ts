@@ -6,7 +6,7 @@ import { type Job, streams } from '../job.js';
 import { copyOf, exampleSchema, places } from '../prompts/example.js';
 import { quote } from '../rewards/rewards.js';
 import { drawWith, type Group } from './draw.js';
-import { encode, inPlace, type Problem } from './problems.js';
+import { encode, inPlace, type Problem, whyTooLong } from './problems.js';
 import { type Sample, tokensIn } from './samples.js';
 
 type Scored = Parameters<NonNullable<Curriculum['secondTry']>>[1];
@@ -23,10 +23,11 @@ function helpedPrompt(
   const owner = `${place}, at its second try`;
   const prompt = parse(owner, exampleSchema.shape.prompt, given, 'INVALID_VALUE');
   const { promptTokens } = encode(policy, { ...example, prompt }, owner);
-  if (promptTokens.length + settings.maxNewTokens <= policy.maxLength) return promptTokens;
+  const excess = whyTooLong(policy, promptTokens, settings.maxNewTokens);
+  if (!excess) return promptTokens;
   throw new PoloptError(
     'INVALID_DATA',
-    `${owner}, has ${promptTokens.length} tokens, and with ${settings.maxNewTokens} new ones passes the model's limit of ${policy.maxLength}. Shorten its hints, or lower \`maxNewTokens\`.`,
+    `${owner}, ${excess}. Shorten its hints, or lower \`maxNewTokens\`.`,
   );
 }
 

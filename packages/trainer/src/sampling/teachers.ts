@@ -3,7 +3,7 @@ import { type Algorithm, type Policy, PoloptError } from '@polopt/core';
 import { show, suggest } from '@polopt/core/internal';
 
 import type { Problem } from './problems.js';
-import { places } from '../prompts/example.js';
+import { placeInData } from '../prompts/example.js';
 import { quote } from '../rewards/rewards.js';
 import { reads } from '../columns/plan.js';
 
@@ -44,7 +44,7 @@ export function assignTeachers(
   return problems.map((problem, index) => {
     const { example, promptTokens } = problem;
     const refuse = (why: string): never => {
-      const place = places.get(example) ?? `The training data, example ${index + 1}`;
+      const place = placeInData(example, index);
       throw new PoloptError('INVALID_DATA', `${place} (${quote(example)}) ${why}`);
     };
     const name = String(named.size === 1 ? [...named.keys()][0] : example.teacher);

@@ -1,19 +1,17 @@
 /** Other ways to put an example's prompt, among which the responses of its group are shared out. */
 import { PoloptError, type Prompt } from '@polopt/core';
-import { parse, usualRole } from '@polopt/core/internal';
+import { parse } from '@polopt/core/internal';
 import { z } from 'zod';
 
 import { structureIn } from '../prompts/columns.js';
-import { type Example, exampleSchema, places } from '../prompts/example.js';
-import { withSystem } from '../prompts/messages.js';
+import { type Example, exampleSchema, placeInData, places } from '../prompts/example.js';
+import { isSystem, withSystem } from '../prompts/messages.js';
 import type { Problem } from './problems.js';
 
 const viewsSchema = z.array(exampleSchema.shape.prompt, 'Expected a list of prompts');
 
 const systemOf = (prompt: Prompt): string | undefined =>
-  typeof prompt !== 'string' && usualRole(prompt[0]?.role ?? '') === 'system'
-    ? prompt[0]?.content
-    : undefined;
+  typeof prompt !== 'string' && prompt[0] && isSystem(prompt[0]) ? prompt[0].content : undefined;
 
 /** Whether an example has the column `views`. */
 export const hasViews = ({ views }: Example): boolean => (views ?? '') !== '';
@@ -27,7 +25,7 @@ export const withViews = (
   problems.map((problem, index) => {
     const { example } = problem;
     if (!hasViews(example)) return problem;
-    const place = places.get(example) ?? `The training data, example ${index + 1}`;
+    const place = placeInData(example, index);
     const given = structureIn(example.views) ?? example.views;
     const examples = parse(`${place}: "views"`, viewsSchema, given, 'INVALID_DATA').map(
       (prompt, i) => {
