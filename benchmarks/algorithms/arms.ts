@@ -89,14 +89,13 @@ export async function runArm(experiment: Experiment, arm: Arm): Promise<Outcome>
   const start = { rate: arm.rate ?? experiment.firstRate, option: arm.option?.first };
   const ladders = { rate: protocol.rates, option: arm.option?.ladder ?? [] };
   const { of } = experiment.judge ?? accuracy;
-  const search =
-    experiment.unsearched || arm.rate
-      ? { best: { ...start, score: NaN }, trials: [] }
-      : await climb(
-          start,
-          ladders,
-          async (point) => mean(await runAll(point, false), (each) => of(each)) ?? 0,
-        );
+  const search = arm.rate
+    ? { best: { ...start, score: NaN }, trials: [] }
+    : await climb(
+        start,
+        ladders,
+        async (point) => mean(await runAll(point, false), (each) => of(each)) ?? 0,
+      );
   const runs = await runAll(search.best, true);
   for (const policy of [workload.policy, spare]) policy.dispose();
   return { ...search, runs };

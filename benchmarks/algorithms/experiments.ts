@@ -40,11 +40,14 @@ const length: Experiment = {
   plots: ['length'],
 };
 
+const gamblersRate = 1e-3;
+
 function gambler(penalty: number, remark = '', beta = 0): Arm {
   const { reward, abstains } = figures.bestGambler(penalty);
   return {
     name: `λ = ${penalty}${remark} (best: ${reward.toFixed(2)}, ${(100 * abstains).toFixed(0)}%)`,
     recipe: [{ grpo: { scale: 'none', beta } }, { hesitation: { penalty } }],
+    rate: gamblersRate,
   };
 }
 
@@ -52,8 +55,7 @@ const hesitation: Experiment = {
   name: 'hesitation',
   task: 'gamble',
   settings: { tokenBudget: 100_000, abstainWith: '?' },
-  firstRate: 1e-3,
-  unsearched: true,
+  firstRate: gamblersRate,
   judge: figures.reward,
   arms: [
     { ...gambler(1, ', a quarter of the tokens'), settings: { tokenBudget: 25_000 } },

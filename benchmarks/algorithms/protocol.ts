@@ -36,8 +36,6 @@ export type Experiment = Conditions & {
   name: string;
   /** Where the search for a learning rate starts. */
   firstRate: number;
-  /** Whether that rate is simply used. */
-  unsearched?: true;
   /** What is searched for and compared, if not held-out accuracy. Nothing is then held out. */
   judge?: Figure;
   /** Whether the reported runs follow their true reward from step to step. */

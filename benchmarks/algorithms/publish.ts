@@ -35,7 +35,8 @@ function searchAlong(axis: 'rate' | 'option', { best, trials }: Outcome): string
 
 /** Writes all that the docs show of an experiment. */
 export async function publish(experiment: Experiment): Promise<void> {
-  const { name, task, settings, arms, plots, figures, judge = accuracy, unsearched } = experiment;
+  const { name, task, settings, arms, plots, figures, judge = accuracy } = experiment;
+  const unsearched = arms.every(({ rate }) => rate);
   const outcomes: Outcome[] = [];
   for (const arm of arms) outcomes.push(await runArm(experiment, arm));
   const rows = arms.map((arm, index) => ({ arm, ...(outcomes[index] as Outcome) }));

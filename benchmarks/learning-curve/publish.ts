@@ -1,4 +1,5 @@
 /** The plot and the table of the recorded learning curves. */
+import { percent } from '@polopt/experiments/internal';
 import { mean } from 'd3-array';
 
 import { savePlot, saveTable } from '../results-page.js';
@@ -33,7 +34,7 @@ export async function publish(curves: readonly Curve[]): Promise<void> {
       ...starts.map((start) =>
         (mean(curve.steps.slice(start, start + stretch), ({ reward }) => reward) ?? NaN).toFixed(2),
       ),
-      `${(100 * curve.accuracy).toFixed(1)}%`,
+      percent(curve.accuracy),
     ]),
   ]);
 }

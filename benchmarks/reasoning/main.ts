@@ -1,7 +1,7 @@
 /** Teaches a real model to write the working of word problems, and then trains it on their answers. */
 import { grpo } from '@polopt/algorithms';
 import { useBackend } from '@polopt/backend';
-import { readRun } from '@polopt/experiments/internal';
+import { percent, readRun } from '@polopt/experiments/internal';
 import { loadPolicy } from '@polopt/lm';
 import { loadPrompts, numberReward, train, trainSft } from '@polopt/trainer';
 import { program } from 'commander';
@@ -62,8 +62,6 @@ const stages = range(0, settings.steps + 1, stretch).map((end) => {
     length: meanOf('completions/mean_length'),
   };
 });
-const percent = (share?: number | null): string =>
-  typeof share === 'number' ? `${(100 * share).toFixed(1)}%` : '–';
 await saveFigures('reasoning', {
   model: flags.model,
   lessons: lessons.length,
@@ -75,7 +73,7 @@ await saveTable('reasoning', [
   ['After', 'Held-out accuracy', 'Right in training', 'Tied groups', 'Length'],
   ...stages.map(({ end, accuracy, reward, tied, length }) => [
     end === 0 ? '`sft`' : `${end} steps of GRPO`,
-    ...[accuracy, reward, tied].map(percent),
+    ...[accuracy, reward, tied].map((share) => (typeof share === 'number' ? percent(share) : '–')),
     length?.toFixed(1) ?? '–',
   ]),
 ]);
